@@ -1,0 +1,1 @@
+"""True distributions: samples, densities, the masses of cells and Bayes risks."""

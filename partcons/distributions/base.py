@@ -1,0 +1,175 @@
+"""The contract of a distribution."""
+
+from abc import abstractmethod
+from functools import cached_property
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Self
+
+import numpy as np
+from pydantic import PlainValidator
+
+from partcons.arrays import Approx, Floats, Ints
+from partcons.component import Component
+from partcons.errors import InputError
+from partcons.parameters import Formula
+from partcons.partitions.base import Box
+from partcons.registry import build
+from partcons.seeds import stream
+
+if TYPE_CHECKING:
+    from partcons.distributions.univariate import Univariate
+
+MAX_DIMENSION = 1000
+
+
+class Distribution(Component):
+    """The law of X in `dim` dimensions, or of (X, Y) if it has classes.
+
+    A subclass needs `dim`, `sample`, and `density` or (with `n_classes`) `posterior`. Everything
+    else is optional, and buys exact evaluation or direct draws.
+    """
+
+    random: ClassVar[bool] = False  # True if `realised` draws a new law for each replication
+
+    @property
+    @abstractmethod
+    def dim(self) -> int:
+        """The dimension of X."""
+
+    @abstractmethod
+    def sample(self, n: int, rng: np.random.Generator) -> Floats:
+        """n independent draws of X, as an (n, dim) array."""
+
+    def density(self, x: Floats) -> Floats:
+        """The density of X at each row of `x`."""
+        raise InputError(f"{self.name} needs a `density` method to be estimated.")
+
+    @property
+    def n_classes(self) -> int:
+        """The number of classes; 0 if there are no labels."""
+        return 0
+
+    def posterior(self, x: Floats) -> Floats:
+        """P(Y = k | X = x), with a row for each point and a column for each class."""
+        raise InputError(f"{self.name} has classes, so it needs a `posterior` method.")
+
+    def labelled_sample(self, n: int, rng: np.random.Generator) -> tuple[Floats, Ints]:
+        """n independent draws of (X, Y)."""
+        x = self.sample(n, rng)
+        return x, self.labels_at(x, rng.random(n))
+
+    def labels_at(self, x: Floats, u: Floats) -> Ints:
+        """Labels drawn from the posterior at `x`, given one uniform variate for each."""
+        return (self.posterior(x)[:, :-1].cumsum(axis=1) <= u[:, None]).sum(axis=1)
+
+    @property
+    def support(self) -> Box:
+        """A box that holds all the mass."""
+        return Box.everything(self.dim)
+
+    @property
+    def bounded_support(self) -> bool | None:
+        """Whether X is bounded; None if that is not known."""
+        declared = type(self).support is not Distribution.support
+        return self.support.bounded if declared else None
+
+    @property
+    def bounded_density(self) -> bool | None:
+        """Whether X has a bounded density; None if that is not known."""
+        return None
+
+    @property
+    def has_density(self) -> bool | None:
+        """Whether X has a density, and so marginals without atoms; None if that is not known."""
+        return True if type(self).density is not Distribution.density else None
+
+    @property
+    def level(self) -> float | None:
+        """The value of the density, if it is constant on all of `support`."""
+        return None
+
+    @property
+    def marginals(self) -> "list[Univariate] | None":
+        """The laws of the coordinates of X, if they are independent."""
+        return None
+
+    @property
+    def mass_error(self) -> float | None:
+        """The uncertainty of `box_masses` over a whole partition; None if it is not available."""
+        return None
+
+    def box_masses(self, lo: Floats, hi: Floats) -> Floats:
+        """P(X in (lo, hi], Y = k), with a row for each box; one column if there are no labels."""
+        raise NotImplementedError
+
+    @property
+    def latent(self) -> int:
+        """How many uniform variates `transform` needs for a point; 0 if there is no such map."""
+        return 0
+
+    def transform(self, u: Floats) -> Floats:
+        """Draws of X from rows of `latent` uniform variates, for quasi-Monte Carlo."""
+        raise NotImplementedError
+
+    @cached_property
+    def bayes_risk(self) -> Approx:
+        """L* = 1 − E max_k P(Y = k | X)."""
+        from partcons.integration.qmc import expectation
+
+        return expectation(self, lambda x: 1 - self.posterior(x).max(axis=1))
+
+    @cached_property
+    def core(self) -> Box:
+        """A bounded box with about 99% of the mass or more: the S of Theorem 2(c)."""
+        tail = 0.005 / self.dim
+        x = self.sample(1 << 14, stream("core"))
+        inner = np.quantile(x, [tail, 1 - tail], axis=0)
+        return Box(*np.where(np.isfinite(self.support), self.support, inner))
+
+    @cached_property
+    def uses_n(self) -> bool:
+        """Whether a formula makes this a different law at each sample size."""
+        return any(_uses_n(value) for value in self.parameters.values())
+
+    def at(self, n: int) -> Self:
+        """The law at sample size n."""
+        if not self.uses_n:
+            return self
+        return type(self)(**{key: _at(value, n) for key, value in self.parameters.items()})
+
+    def realised(self, rng: np.random.Generator) -> "Distribution":
+        """The law for one replication, if the distribution is `random`."""
+        return self
+
+    @staticmethod
+    def adopt(entry: Any) -> "Distribution | None":
+        """The distribution for a frozen scipy.stats object."""
+        if not hasattr(entry, "cdf"):
+            return None
+        from partcons.distributions.scipy_stats import adopt_frozen
+
+        return adopt_frozen(entry)
+
+
+def _uses_n(value: Any) -> bool:
+    if isinstance(value, list | tuple):
+        return any(map(_uses_n, value))
+    if isinstance(value, Formula):
+        return "n" in value.variables
+    return isinstance(value, Distribution) and value.uses_n
+
+
+def _at(value: Any, n: int) -> Any:
+    if isinstance(value, list | tuple):
+        return [_at(item, n) for item in value]
+    return value.at(n) if isinstance(value, Formula | Distribution) else value
+
+
+def _unlabelled(entry: Any) -> Distribution:
+    distribution: Distribution = build("distribution", entry)
+    if distribution.n_classes:
+        raise InputError(f"{distribution.name} has labels. Give a density here.")
+    return distribution
+
+
+# The type of a parameter that is itself a density, given in any form that a spec allows.
+Part = Annotated[Distribution, PlainValidator(_unlabelled, json_schema_input_type=str | dict)]

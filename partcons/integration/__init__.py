@@ -1,0 +1,1 @@
+"""Integrals of the true distribution over the cells of an estimate."""

@@ -1,0 +1,1 @@
+"""Numbers computed from an estimate and the true distribution."""

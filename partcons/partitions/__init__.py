@@ -1,0 +1,1 @@
+"""Geometry only: which cell holds a point, and the volume and diameter of each cell."""

@@ -1,0 +1,103 @@
+"""From a name in a spec to the class behind it. Each class is imported when first asked for."""
+
+from collections.abc import Mapping
+from importlib import import_module
+from typing import Any, Literal
+
+from partcons.component import Component, spelled
+from partcons.errors import InputError, suggest
+from partcons.plugins import load_plugin
+
+Kind = Literal["distribution", "scheme", "metric"]
+
+BUILT_IN: dict[Kind, dict[str, str]] = {
+    "distribution": {
+        "norm": "elementary:Normal",
+        "uniform": "elementary:Uniform",
+        "marron_wand": "marron_wand:MarronWand",
+        "berlinet_devroye": "berlinet_devroye:BerlinetDevroye",
+        "mixture": "mixture:Mixture",
+        "product": "product:Product",
+        "multivariate_normal": "multivariate_normal:MultivariateNormal",
+        "classes": "classes:Classes",
+        "posterior": "posterior:Posterior",
+        "boundary": "boundary:Boundary",
+        "slow_rate": "slow_rate:SlowRate",
+        "ripley": "classics:Ripley",
+        "twonorm": "classics:Twonorm",
+        "ringnorm": "classics:Ringnorm",
+    },
+    "scheme": {
+        "kspacing": "kspacing:KSpacing",
+        "gessaman": "gessaman:Gessaman",
+        "grid": "grid:Grid",
+        "tree": "tree:Tree",
+        "kmeans": "kmeans:KMeans",
+        "dyadic_tree": "dyadic_tree:DyadicTree",
+        "polynomial": "polynomial:Polynomial",
+        "sklearn": "sklearn:Sklearn",
+    },
+    "metric": {
+        "l1": "density:L1",
+        "l1_normalized": "density:NormalizedL1",
+        "l1_estimation": "density:EstimationL1",
+        "l1_approximation": "density:ApproximationL1",
+        "hellinger": "density:Hellinger",
+        "integral": "density:Integral",
+        "risk": "risk:Risk",
+        "excess_risk": "risk:ExcessRisk",
+        "estimation_error": "risk:EstimationError",
+        "approximation_error": "risk:ApproximationError",
+        "deviation": "cells:Deviation",
+        "distortion": "cells:Distortion",
+        "diameter": "cells:Diameter",
+        "local_diameter": "cells:LocalDiameter",
+    },
+}
+
+
+def base_class(kind: Kind) -> Any:
+    """`Distribution`, `Scheme` or `Metric`."""
+    return getattr(import_module(f"partcons.{kind}s.base"), kind.capitalize())
+
+
+def lookup(kind: Kind, name: Any) -> type[Component]:
+    """The class that `name` stands for: built in, from scipy.stats, or a plug-in."""
+    if not isinstance(name, str):
+        raise InputError(f"the name of a {kind} is text, not {name!r:.60}. See `partcons list`.")
+    if ":" in name:
+        return load_plugin(name, base_class(kind))
+    names = list(BUILT_IN[kind])
+    if target := BUILT_IN[kind].get(spelled(name, names)):
+        module, attribute = target.split(":")
+        return getattr(import_module(f"partcons.{kind}s.{module}"), attribute)
+    if kind == "distribution":
+        from partcons.distributions.scipy_stats import scipy_class, scipy_names
+
+        if found := scipy_class(name):
+            return found
+        names += scipy_names()
+    raise InputError(f"unknown {kind} '{name}'. {suggest(name, names)}")
+
+
+def build(kind: Kind, entry: Any) -> Any:
+    """The typed object for a name, a mapping with a `name`, or another library's object."""
+    base = base_class(kind)
+    if isinstance(entry, base):
+        return entry
+    if isinstance(entry, type) and issubclass(entry, base):
+        return entry()
+    if isinstance(entry, str):
+        return lookup(kind, entry)()
+    if not isinstance(entry, Mapping):
+        if adopted := base.adopt(entry):
+            return adopted
+        raise InputError(f"expected a {kind}, not {entry!r:.60}. Write a name or {{name: …}}.")
+    parameters = {spelled(str(key), ["name"]): value for key, value in entry.items()}
+    if "name" not in parameters:
+        raise InputError(f"this {kind} has no name. Add `name:`; `partcons list` shows them.")
+    try:
+        cls = lookup(kind, parameters.pop("name"))
+    except InputError as error:
+        raise error.within("name") from None
+    return cls(**parameters)

@@ -1,0 +1,1 @@
+"""Partitioning rules, one to a file."""

@@ -1,0 +1,1 @@
+"""Where a scheme gets its data: real points, or direct draws of cuts and counts."""
