@@ -1,0 +1,68 @@
+"""Limits of formulas in a scheme's parameters, as n → ∞."""
+
+import atexit
+import os
+import re
+import subprocess
+import sys
+from functools import cache
+from typing import Any
+
+from partcons.errors import InputError
+from partcons.formula import parse
+from partcons.parameters import Count, Quantity
+from partcons.schemes.base import Scheme
+from partcons.theory.orders import leading_limit
+
+PATIENCE = 8.0  # seconds that sympy gets for one limit
+
+
+def limit(formula: str, scheme: Scheme, d: int) -> float | None:
+    """The limit of a formula in n, d and the scheme's parameters; None unless it is proved."""
+    values = {key.lower(): _written(value) for key, value in scheme.parameters.items()}
+    text = re.sub(r"\b[a-z_]\w*", lambda name: values.get(name[0]) or name[0], formula.lower())
+    return _limit(re.sub(r"\bd\b", str(d), " ".join(text.split())))
+
+
+def _written(value: Any) -> str | None:
+    if isinstance(value, Count):
+        return f"max(1, floor({value.canonical} + 1/2))"
+    if isinstance(value, Quantity):
+        return f"({value.canonical})"
+    return f"({value:.17g})" if isinstance(value, int | float) else None
+
+
+@cache
+def _limit(text: str) -> float | None:
+    try:
+        value = leading_limit(parse(text))
+    except InputError:
+        return None
+    return _ask_sympy(text) if value is None else value
+
+
+@cache
+def _sympy() -> "subprocess.Popen[str]":
+    """Sympy in a process of its own, since nothing else can stop a limit that never returns."""
+    process = subprocess.Popen(
+        [sys.executable, "-P", "-m", "partcons.theory.symbolic", str(PATIENCE)],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.DEVNULL,
+        text=True,
+        env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},
+    )
+    atexit.register(process.kill)
+    return process
+
+
+def _ask_sympy(text: str) -> float | None:
+    process = _sympy()
+    assert process.stdin is not None
+    assert process.stdout is not None
+    print(text, file=process.stdin, flush=True)
+    answer = process.stdout.readline().strip()
+    if not answer:  # it ran out of time and ended itself
+        process.communicate()
+        _sympy.cache_clear()
+    return None if answer in ("", "None") else float(answer)
