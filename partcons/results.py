@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from partcons.errors import InputError
-from partcons.runner.files import inside, locked, write_owned
+from partcons.runner.files import inside, locked, remove_owned, write_owned
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -97,6 +97,10 @@ class Results:
     def write(self, name: str, data: bytes) -> Path:
         """Write a file in this folder, never over one that partcons did not write."""
         return write_owned(self.folder, name, data)
+
+    def remove(self, name: str) -> None:
+        """Delete a file in this folder, if partcons wrote it."""
+        remove_owned(self.folder, name)
 
     def __repr__(self) -> str:
         return f"partcons.load({str(self.folder)!r})"

@@ -78,6 +78,14 @@ def write_owned(folder: str | Path, name: str, data: bytes) -> Path:
     return write_atomic(folder, name, data)
 
 
+def remove_owned(folder: Path, name: str) -> None:
+    """Delete `name` in `folder`, if it is there just as partcons wrote it."""
+    path, entry = inside(folder, name), folder / _entry(name)
+    if entry.exists() and path.is_file() and digest(path.read_bytes()) in entry.read_text():
+        path.unlink()
+        entry.unlink()
+
+
 @contextmanager
 def locked(folder: Path) -> Iterator[None]:
     """Hold the folder against other runs, waiting for any that holds it now."""

@@ -48,6 +48,13 @@ def check_folder(folder: Path) -> None:
         Results(folder)  # raises the error for a newer format
 
 
+def stamp_of(path: Path) -> str | None:
+    """The fingerprint of a Parquet file, if it can be read whole."""
+    with suppress(OSError, pa.ArrowException, KeyError, TypeError):
+        return pq.ParquetFile(path).read().schema.metadata[b"fingerprint"].decode()
+    return None
+
+
 def _previous(folder: Path) -> dict[str, Any]:
     with suppress(FileNotFoundError, ValueError, TypeError):
         return dict(json.loads((folder / PROVENANCE).read_bytes()))

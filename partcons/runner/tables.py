@@ -113,6 +113,14 @@ def _parameter_columns(blocks: Sequence[Block], taken: set[str]) -> Iterator[tup
             yield name, array
 
 
+def _whole_if_possible(cells: pa.Array) -> pa.Array:
+    """Counts as integers, unless one is too large, as that of a fine grid in 30 dimensions is."""
+    try:
+        return cells.cast(WHOLE)
+    except pa.ArrowInvalid:
+        return cells
+
+
 def replicates_table(blocks: Sequence[Block]) -> pa.Table:
     sizes = np.array([len(block.replication) for block in blocks], np.int64)
     case = pa.array(np.repeat(np.arange(len(blocks)), sizes))
@@ -137,7 +145,7 @@ def replicates_table(blocks: Sequence[Block]) -> pa.Table:
             "n": repeated("n", WHOLE),
             "replication": pa.chunked_array([block.replication for block in blocks], WHOLE),
             "d": repeated("d", WHOLE),
-            "cells": measured("cells"),
+            "cells": _whole_if_possible(measured("cells")),
             "sampling": repeated("sampling", TEXT),
             **{name: array.take(case) for name, array in parameters},
             **{name: measured(name) for name in (*metrics, "eval_error")},
