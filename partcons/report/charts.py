@@ -97,5 +97,5 @@ class Chart:
     caption: str
     x_label: str = "sample size n"  # empty if the positions only tell the schemes apart
     panels: list[Panel] = field(default_factory=list)
-    legend: list[Key] = field(default_factory=list)
+    legend: list[list[Key]] = field(default_factory=list)  # the schemes, and then the strokes
     strips: list[Strip] = field(default_factory=list)
