@@ -46,16 +46,6 @@ def size(n: float) -> str:
     return f"{n:.0f}" if n < 1e4 else f"{n:.3g}".replace("e+0", "e").replace("e+", "e")
 
 
-def trend_fields(curve: Curve) -> dict[str, Any]:
-    """The fields of a `Verdict` that come from the data alone."""
-    fields: dict[str, Any] = {"observed": curve.observed}
-    if fit := curve.slope:
-        fields.update(
-            slope=fit.slope, slope_low=fit.low, slope_high=fit.high, slope_from=fit.n_from
-        )
-    return fields
-
-
 @dataclass(frozen=True)
 class Evidence:
     """A pair and the columns of its successful replications."""
@@ -190,6 +180,6 @@ class Evidence:
             expect=self.scheme.expect if metric == self.error else None,
             verdict=outcome,
             reason=f"{reason}.",
-            **trend_fields(self.curve(metric)),
+            **self.curve(metric).fields,
             **fields,
         )

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from partcons.theory.conditions import shrinking_cells
 from partcons.theory.evidence import Evidence, Hypothesis, size, weigh
 from partcons.theory.hypotheses import bounded_density, box_counting, diverges, vanishes, within
 from partcons.theory.verdict import Outcome, Verdict
@@ -27,8 +28,11 @@ def verdicts(evidence: Evidence) -> Iterator[Verdict]:
         yield _no_universal_rate(evidence)
     if law.n_classes != 2:
         return
-    if scheme.name == "grid" and scheme.width is None and not scheme.follows_data:
-        yield from _histogram(evidence)
+    if not scheme.follows_data:
+        fine = [shrinking_cells(evidence)]
+        yield evidence.limit_theorem("scott-theorem-1", fine, "approximation_error")
+        if scheme.name == "grid" and scheme.width is None:
+            yield from _histogram(evidence)
     if scheme.name == "dyadic_tree":
         yield _dyadic_tree(evidence)
 
@@ -37,7 +41,6 @@ def _histogram(evidence: Evidence) -> Iterator[Verdict]:
     law = evidence.distribution
     scheme: Any = evidence.scheme
     fine = [within(law, scheme.range), diverges(evidence, "bins")]
-    yield evidence.limit_theorem("scott-theorem-1", fine, "approximation_error")
     yield _finite_class_bound(evidence)
     yield evidence.limit_theorem("scott-theorem-2", [*fine, vanishes(evidence, "bins^d/n")])
     if 0 < (evidence.limit("bins/n^(1/(d + 2))") or 0) < math.inf:

@@ -1,7 +1,7 @@
 """What a table of errors says about convergence, with no appeal to theory."""
 
 from dataclasses import dataclass
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -121,5 +121,10 @@ class Curve:
         return "stalls" if floor > a / 1.1 else "unclear"
 
     @property
-    def slope(self) -> Slope | None:
-        return fit_slope(self.n, self.mean, self.se)
+    def fields(self) -> dict[str, Any]:
+        """The fields of a `Verdict` that come from the data alone."""
+        fields: dict[str, Any] = {"observed": self.observed}
+        if fit := fit_slope(self.n, self.mean, self.se):
+            fields.update(slope=fit.slope, slope_low=fit.low, slope_high=fit.high)
+            fields.update(slope_from=fit.n_from)
+        return fields
