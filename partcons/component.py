@@ -2,14 +2,20 @@
 
 import json
 import re
-from collections.abc import Callable, Iterable
+import unicodedata
+from collections.abc import Callable, Collection, Iterable, Mapping
+from enum import Enum
 from functools import cached_property
-from typing import Any, ClassVar, Literal, get_args, get_origin
+from operator import attrgetter
+from pathlib import PurePath
+from typing import Annotated, Any, ClassVar, Literal, get_args, get_origin
 
-from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
+import numpy as np
+from pydantic import AfterValidator, BaseModel, ConfigDict, ValidationError, model_validator
 
 from partcons.errors import InputError, suggest
 from partcons.parameters import Formula
+from partcons.plugins import blame_plugins, blank, plugin_file, plugin_name
 
 
 def simplified(name: str) -> str:
@@ -30,6 +36,20 @@ def _words(annotation: Any) -> list[Any]:
     return [word for argument in get_args(annotation) for word in _words(argument)]
 
 
+def _one_line(text: str) -> str:
+    line = " ".join(filter(None, map(str.strip, text.replace("\t", " ").splitlines())))
+    if not line:
+        raise InputError("this text is empty. Write some, or remove the key.")
+    if any(unicodedata.category(character) in ("Cc", "Cs") for character in line):
+        raise InputError(
+            f"{text!r:.60} holds a control character. Put a backslash in single quotes."
+        )
+    return line
+
+
+Text = Annotated[str, AfterValidator(_one_line)]
+
+
 class Model(BaseModel):
     """A frozen pydantic model that forgives spelling and reports an `InputError`."""
 
@@ -45,7 +65,8 @@ class Model(BaseModel):
 
     def __init__(self, /, **values: Any) -> None:
         try:
-            super().__init__(**values)
+            with blame_plugins():
+                super().__init__(**values)
         except ValidationError as error:
             raise self._explained(error) from None
 
@@ -90,53 +111,98 @@ class Component(Model):
     name: ClassVar[str]
     settings: ClassVar[tuple[str, ...]] = ("label",)  # fields that change no number
 
-    label: str | None = None
+    label: Text | None = None
 
     def __init_subclass__(cls, **kwargs: Any) -> None:
         super().__init_subclass__(**kwargs)
-        if "name" not in vars(cls):
-            cls.name = f"{cls.__module__}:{cls.__name__}"
+        # A name without a colon earns a built-in's seeds and trust, so a user's class has none.
+        if "name" not in vars(cls) or not cls.__module__.startswith("partcons."):
+            cls.name = plugin_name(cls)
 
     @property
     def parameters(self) -> dict[str, Any]:
         """The fields that determine results."""
         fields = (key for key in type(self).model_fields if key not in self.settings)
-        return {key: getattr(self, key) for key in fields}
+        return {key: getattr(self, key) for key in fields} | (self.model_extra or {})
 
-    def describe(self, spell: Callable[[Formula], str] = str) -> dict[str, Any]:
+    def describe(
+        self,
+        spell: Callable[[Formula], str] = str,
+        name: Callable[[type], str] = attrgetter("name"),
+    ) -> dict[str, Any]:
         """The name and the parameters as plain data, as a spec would give them."""
 
         def plain(value: Any) -> Any:
-            if isinstance(value, Component):
-                return value.describe(spell)
-            if isinstance(value, list | tuple):
-                return [plain(item) for item in value]
-            return spell(value) if isinstance(value, Formula) else value
+            match value:
+                case Component():
+                    return value.describe(spell, name)
+                case Formula():
+                    return spell(value)
+                case Enum():
+                    return plain(value.value)
+                case list() | tuple():
+                    return [plain(item) for item in value]
+                case set() | frozenset():
+                    return sorted(map(plain, value), key=str)
+                case Mapping() | BaseModel():
+                    return {str(key): plain(item) for key, item in dict(value).items()}
+                case _ if hasattr(value, "__array__"):
+                    return np.asarray(value).tolist()
+                case str() | int() | float() | None:
+                    return value
+            return _object_text(value)
 
-        given = {key: plain(value) for key, value in self.parameters.items() if value is not None}
-        return {"name": self.name, **given}
+        optional = [key for key, field in type(self).model_fields.items() if field.default is None]
+        given = {k: v for k, v in self.parameters.items() if v is not None or k not in optional}
+        return {"name": name(type(self)), **plain(given)}
 
     @cached_property
     def identity(self) -> str:
         """Text that is equal for two components exactly when their name and parameters are."""
-        return json.dumps(self.describe(lambda f: f.canonical), sort_keys=True, default=repr)
+        return json.dumps(self.describe(lambda f: f.canonical), sort_keys=True)
 
     @property
     def title(self) -> str:
         """The label, or else the name with the parameters that were given."""
-        if self.label is not None:
-            return self.label
-        given = {k: v for k, v in self.parameters.items() if k in self.model_fields_set}
-        shown = [f"{key} = {display(value)}" for key, value in given.items() if value is not None]
-        return ", ".join([self.name.rpartition(":")[2], *shown])
+        return self.label or self.summary()
+
+    @property
+    def short_name(self) -> str:
+        """The name, without a plug-in's file or module."""
+        return self.name.rpartition(":")[2]
+
+    def summary(self, omit: Collection[str] = ()) -> str:
+        """The name with the parameters that were given, other than those in `omit`."""
+        keys = self.model_fields_set.difference(omit)
+        given = {k: v for k, v in self.parameters.items() if k in keys and v is not None}
+        return ", ".join([self.short_name, *(f"{k} = {display(v)}" for k, v in given.items())])
+
+    def __eq__(self, other: object) -> bool:
+        # Pydantic's own test would also compare cached tables.
+        return (
+            type(other) is type(self)
+            and self.identity == other.identity
+            and all(getattr(self, key) == getattr(other, key) for key in self.settings)
+        )
 
     def __hash__(self) -> int:
         return hash(self.identity)
+
+    def __reduce_ex__(self, protocol: Any) -> Any:
+        if found := plugin_file(type(self)):
+            return blank, (found[0], found[1].stem, type(self).__name__), self.__getstate__()
+        return super().__reduce_ex__(protocol)
 
     def __getstate__(self) -> dict[Any, Any]:
         # Cached tables are large and quick to rebuild, so they stay out of pickles.
         fields = {key: getattr(self, key) for key in type(self).model_fields}
         return super().__getstate__() | {"__dict__": fields}
+
+
+def _object_text(value: Any) -> str:
+    """Any other object, without the memory address that would differ between runs."""
+    text = str(value) if isinstance(value, PurePath) else repr(value)
+    return re.sub(r" at 0x[0-9a-fA-F]+", "", text)
 
 
 def display(value: Any) -> str:
@@ -145,4 +211,6 @@ def display(value: Any) -> str:
         return f"({value.title})" if "," in value.title else value.title
     if isinstance(value, list | tuple):
         return f"[{', '.join(map(display, value))}]"
-    return f"{value:.10g}" if isinstance(value, float) else str(value)
+    if isinstance(value, float):
+        return f"{value:.10g}"
+    return str(value) if isinstance(value, str | Formula) else " ".join(_object_text(value).split())

@@ -1,6 +1,7 @@
 """The errors that mean bad input rather than a fault in partcons."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from difflib import get_close_matches
 
 Location = tuple[str | int, ...]
@@ -30,11 +31,28 @@ class Unsuitable(InputError):
     """A scheme or metric that cannot serve a distribution. A run skips such a pair."""
 
 
+@contextmanager
+def inside(*keys: str | int) -> Iterator[None]:
+    """Place any `InputError` of this block under `keys`."""
+    try:
+        yield
+    except InputError as error:
+        raise error.within(*keys) from error.__cause__
+
+
+def dotted(location: Location) -> str:
+    """A location as text, such as `components[1].loc`."""
+    steps = (f"[{key}]" if isinstance(key, int) else f".{key}" for key in location)
+    return "".join(steps).removeprefix(".")
+
+
 def suggest(word: str, choices: Iterable[str]) -> str:
     """A sentence that offers the nearest of `choices`, or all of them if there are few."""
     choices = sorted(choices)
-    if close := get_close_matches(word.lower(), choices, n=1):
-        return f"Did you mean '{close[0]}'?"
+    lowered = {choice.lower(): choice for choice in choices}
+    if close := get_close_matches(word.lower(), lowered, n=1):
+        return f"Did you mean '{lowered[close[0]]}'?"
     if len(choices) > 24:
         return "`partcons list` shows the choices."
-    return f"Choose from {', '.join(choices)}." if choices else "Remove it."
+    separator = "; " if any("," in choice for choice in choices) else ", "
+    return f"Choose from {separator.join(choices)}." if choices else "Remove it."

@@ -117,7 +117,8 @@ def _number(value: Any) -> float:
     return float(precise_value(Formula(value).text))
 
 
-def _integer(value: Any) -> int:
+def whole_number(value: Any) -> int:
+    """The integer that `value` is or spells, such as 1e6 or "10^6"."""
     number = precise_value(Formula(value).text)
     if number != int(number):
         raise InputError(f"expected a whole number, not {value}.")
@@ -126,4 +127,4 @@ def _integer(value: Any) -> int:
 
 # Constants, which people also type as `1/3`, `1e6` or `10^6`.
 Number = Annotated[float, BeforeValidator(_number), WithJsonSchema(_JSON_SCHEMA)]
-Integer = Annotated[int, BeforeValidator(_integer), WithJsonSchema(_JSON_SCHEMA)]
+Integer = Annotated[int, BeforeValidator(whole_number), WithJsonSchema(_JSON_SCHEMA)]

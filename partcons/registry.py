@@ -1,11 +1,12 @@
 """From a name in a spec to the class behind it. Each class is imported when first asked for."""
 
 from collections.abc import Mapping
+from difflib import get_close_matches
 from importlib import import_module
 from typing import Any, Literal
 
-from partcons.component import Component, spelled
-from partcons.errors import InputError, suggest
+from partcons.component import Component, simplified, spelled
+from partcons.errors import InputError, inside, suggest
 from partcons.plugins import load_plugin
 
 Kind = Literal["distribution", "scheme", "metric"]
@@ -80,6 +81,25 @@ def lookup(kind: Kind, name: Any) -> type[Component]:
     raise InputError(f"unknown {kind} '{name}'. {suggest(name, names)}")
 
 
+def resolve(kind: Kind, entry: Mapping[Any, Any]) -> tuple[type[Component], dict[str, Any]]:
+    """The class that a mapping names, and its other keys."""
+    parameters = {str(key): value for key, value in entry.items()}
+    keys = [key for key in parameters if simplified(key) == "name"]
+    if len(keys) > 1:
+        raise InputError("'name' is given twice. Remove one.", (keys[1],))
+    if not keys:
+        if close := get_close_matches("name", parameters, n=1):
+            raise InputError("unknown key. Did you mean 'name'?", (close[0],))
+        example = next(
+            (key for key in parameters if spelled(key, BUILT_IN[kind]) in BUILT_IN[kind]), "…"
+        )
+        raise InputError(
+            f"this {kind} has no name. Write {{name: {example}, …}}; `partcons list` shows them."
+        )
+    with inside("name"):
+        return lookup(kind, parameters.pop(keys[0])), parameters
+
+
 def build(kind: Kind, entry: Any) -> Any:
     """The typed object for a name, a mapping with a `name`, or another library's object."""
     base = base_class(kind)
@@ -93,11 +113,5 @@ def build(kind: Kind, entry: Any) -> Any:
         if adopted := base.adopt(entry):
             return adopted
         raise InputError(f"expected a {kind}, not {entry!r:.60}. Write a name or {{name: …}}.")
-    parameters = {spelled(str(key), ["name"]): value for key, value in entry.items()}
-    if "name" not in parameters:
-        raise InputError(f"this {kind} has no name. Add `name:`; `partcons list` shows them.")
-    try:
-        cls = lookup(kind, parameters.pop("name"))
-    except InputError as error:
-        raise error.within("name") from None
+    cls, parameters = resolve(kind, entry)
     return cls(**parameters)
