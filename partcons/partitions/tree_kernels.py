@@ -6,6 +6,7 @@ from partcons.arrays import Floats, Ints, Mask
 from partcons.jit import kernel
 
 _BLOCK = 256
+_STRIDE = 5
 
 
 @kernel
@@ -32,31 +33,35 @@ def cut_boxes(axes: Ints, cuts: Floats, right: Ints, first: Ints, lo: Floats, hi
 
 
 @kernel
-def descend(x: Floats, axes: Ints, normals: Floats | None, cuts: Floats, step: Ints) -> Ints:
-    """The leaf of each point. step[node, side] is the next node, or ~cell at a leaf.
+def descend(
+    x: Floats, axes: Ints, normals: Floats | None, cuts: Floats, children: Ints, first: Ints
+) -> Ints:
+    """The cell of each point. Both `children` of a leaf are the leaf itself.
 
     A block of points moves down one level at a time. Their steps are then independent and free
-    of branches, so the processor overlaps them.
+    of branches, so the processor overlaps them. Every few levels, those that have arrived drop out.
     """
     cell = np.empty(len(x), np.int64)
     rows, nodes = np.empty(_BLOCK, np.uint64), np.empty(_BLOCK, np.uint64)
     for start in range(0, len(x), _BLOCK):
-        moving = min(_BLOCK, len(x) - start)
+        moving = np.uint64(min(_BLOCK, len(x) - start))
         for i in range(moving):
             rows[i], nodes[i] = start + i, 0
         while moving:
+            for _ in range(_STRIDE):
+                for i in range(moving):
+                    row, node = rows[i], nodes[i]
+                    if normals is None:
+                        value = x[row, np.uint64(axes[node])]
+                    else:
+                        value = 0.0
+                        for j in range(x.shape[1]):
+                            value += x[row, j] * normals[node, j]
+                    nodes[i] = children[node, np.uint64(value > cuts[node])]
             kept = np.uint64(0)
             for i in range(moving):
                 row, node = rows[i], nodes[i]
-                if normals is None:
-                    value = x[row, np.uint64(axes[node])]
-                else:
-                    value = 0.0
-                    for j in range(x.shape[1]):
-                        value += x[row, j] * normals[node, j]
-                following = step[node, np.uint64(value > cuts[node])]
-                cell[row] = ~following
-                rows[kept], nodes[kept] = row, following
-                kept += np.uint64(following >= 0)
-            moving = np.int64(kept)
+                cell[row], rows[kept], nodes[kept] = first[node], row, node
+                kept += np.uint64(children[node, 0] != node)
+            moving = kept
     return cell

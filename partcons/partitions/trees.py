@@ -4,7 +4,9 @@ A tree is given by its nodes in preorder: the root, all of its left subtree, the
 subtree. A leaf has the cut NaN. A point on a cut goes left, and cells are numbered from the left.
 """
 
+import math
 from collections.abc import Callable
+from numbers import Real
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
@@ -50,13 +52,14 @@ class _Links:
         self.cells = (len(cuts) + 1) // 2
         self.right: Ints = right_children(is_leaf)
         self.first: Ints = np.cumsum(is_leaf) - is_leaf  # the first cell below each node
-        target = np.where(is_leaf, ~self.first, np.arange(len(cuts)))
-        self._step = np.column_stack([np.roll(target, -1), target[self.right]])
+        left = np.arange(len(cuts)) + ~is_leaf
+        self._children = np.column_stack([left, self.right]).view(np.uint64)
 
     def locate(self, x: Floats, axes: Ints, normals: Floats | None) -> Ints:
         from partcons.partitions.tree_kernels import descend
 
-        return descend(np.ascontiguousarray(x, dtype=float), axes, normals, self.cuts, self._step)
+        x = np.ascontiguousarray(x, dtype=float)
+        return descend(x, axes, normals, self.cuts, self._children, self.first)
 
 
 class BoxTree(Boxes):
@@ -137,7 +140,7 @@ class HyperplaneTree(Polytopes):
         """
 
         def axis_rule(node: Node) -> tuple[Any, ...] | None:
-            if (answer := rule(node)) is None:
+            if (answer := _ask(rule, node)) is None:
                 return None
             normal, cut, *state = answer
             return 0, cut / stump(normal, cut).normals[0, 0], *state
@@ -158,6 +161,18 @@ class HyperplaneTree(Polytopes):
         return cls(*_grow(data, rule, min_leaf, divide, blank=np.zeros(data.d)))
 
 
+def _ask(rule: Rule, node: Node) -> tuple[Any, ...] | None:
+    """The rule's answer, once it is known to have the right form."""
+    match answer := rule(node):
+        case None:
+            return None
+        case (_, Real() as cut) | (_, Real() as cut, _) if math.isfinite(cut):
+            return tuple(answer)
+    raise InputError(
+        f"the rule returned {answer!r:.60}. Give a direction and a finite cut, or None for a leaf."
+    )
+
+
 def _grow(
     data: "Points",
     rule: Rule,
@@ -174,11 +189,9 @@ def _grow(
         cuts.append(np.nan)
         if len(cuts) > 2 * (data.n + MAX_EMPTY_LEAVES):
             raise InputError("the tree has over a million empty leaves. Make the rule stop sooner.")
-        if len(node.x) < 2 * min_leaf or (answer := rule(node)) is None:
+        if len(node.x) < 2 * min_leaf or (answer := _ask(rule, node)) is None:
             continue
         direction, cut, *state = answer
-        if not np.isfinite(cut):
-            raise InputError(f"the rule gave the cut {cut}. Give a number, or None for a leaf.")
         if (sides := divide(node, direction, cut)) is None:
             continue
         left, left_box, right_box = sides

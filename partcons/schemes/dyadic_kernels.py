@@ -13,61 +13,67 @@ LEAF = -1
 
 
 @kernel
-def _errors(rows: Ints, counts: Ints) -> int:
-    """How many of the rows the majority vote gets wrong."""
-    if len(counts) == 2:  # this common case needs no table
-        ones = 0
-        for i in range(len(rows)):
-            ones += rows[i, -1]
-        return min(ones, len(rows) - ones)
+def _errors(words: Ints, bits: int, counts: Ints) -> int:
+    """How many of the points the majority vote gets wrong."""
     most = 0
+    if bits == 1:  # this common case vectorises
+        for i in range(len(words)):
+            most += words[i] & 1
+        return min(most, len(words) - most)
     counts.fill(0)
-    for i in range(len(rows)):
-        counts[rows[i, -1]] += 1
-        most = max(most, counts[rows[i, -1]])
-    return len(rows) - most
+    for i in range(len(words)):
+        k = words[i] & ((1 << bits) - 1)
+        counts[k] += 1
+        most = max(most, counts[k])
+    return len(words) - most
 
 
 @kernel
-def _halve(rows: Ints, axis: int, bit: int) -> int:
-    """Move the rows of the lower half ahead, without branching, and return their number."""
-    ahead = np.uint64(0)
-    for i in range(len(rows)):
-        lower = (rows[i, np.uint64(axis)] >> bit) & 1 == 0
-        for j in range(rows.shape[1]):
-            rows[i, j], rows[ahead, j] = rows[ahead, j], rows[i, j]
-        ahead += np.uint64(lower)
-    return np.int64(ahead)
+def _halve(words: Ints, bits: int, table: Ints, axis: int, bit: int, spare: Ints) -> int:
+    """Move the points of the lower half ahead, without branching, and return their number."""
+    ahead = behind = np.uint64(0)
+    for i in range(len(words)):
+        word = words[ahead] = spare[behind] = words[i]
+        position = table[np.uint64(word >> bits), axis] if len(table) else word >> bits
+        upper = np.uint64(position >> bit & 1)
+        behind += upper
+        ahead += np.uint64(1) - upper
+    for j in range(behind):
+        words[ahead + j] = spare[j]
+    return len(words) - np.int64(behind)  # type: ignore[return-value]
 
 
 @kernel
 def search(
-    rows: Ints, n_classes: int, levels: int, free: bool, scale: Floats, floor: Floats, budget: int
+    words: Ints, bits: int, table: Ints, levels: int, scale: Floats, floor: Floats, budget: int
 ) -> tuple[int, list[tuple[int, int, int]]]:
     """The root of the best tree, and the (axis, left, right) of cuts, which refer to each other.
 
-    A row holds a point's position among 2^levels on each axis, then its label. A leaf of s points
-    at depth j has the penalty scale[j]·sqrt(max(s, floor[j])). The list is empty if more than
-    `budget` cells had to be remembered.
+    The last `bits` of a point's word are its label. The rest is its row in `table`, which holds
+    its position among 2^levels on each axis. If the table has no rows, the cuts are free and the
+    words hold the positions themselves. A leaf of s points at depth j has the penalty
+    scale[j]·sqrt(max(s, floor[j])). The list is empty if over `budget` cells had to be remembered.
     """
-    d = rows.shape[1] - 1
+    d, free = table.shape[1], len(table) == 0
     deepest = d * levels
     # The cells from the root to the current one. `turn` is 2·axis + side for the half in hand.
     start, middle, stop, turn, last, key, choice, left = np.zeros((8, deepest + 1), np.int64)
     best, left_cost = np.zeros((2, deepest + 1))
-    halvings, counts = np.zeros(d, np.int64), np.zeros(n_classes, np.int64)
-    # Free cuts reach a cell in many orders. Its key holds, for each axis, a 1 and then its sides.
-    solved = {-1: (0.0, LEAF)}
+    halvings, counts = np.zeros(d, np.int64), np.zeros(1 << bits, np.int64)
+    spare = np.empty_like(words)
+    # Free cuts reach a cell from one parent for each axis on which it was halved, so its answer is
+    # kept until they have all asked. Its key holds, for each axis, a 1 and then its sides.
+    solved = {-1: (0.0, LEAF, 0)}
     width = levels + 1
     for axis in range(d if free else 0):
         key[0] |= 1 << axis * width
     cuts = [(0, LEAF, LEAF)]
-    stop[0], j, entering = len(rows), 0, True
+    stop[0], j, entering = len(words), 0, True
 
-    while len(solved) <= budget:
+    while len(solved) + len(cuts) <= budget:
         if entering:
             size, entering = stop[j] - start[j], False
-            errors = _errors(rows[start[j] : stop[j]], counts)
+            errors = _errors(words[start[j] : stop[j]], bits, counts)
             best[j], choice[j] = errors + scale[j] * np.sqrt(max(size, floor[j])), LEAF
             # No subtree costs less than two leaves without error, one of them at the floor.
             f = floor[j + 1]
@@ -84,11 +90,16 @@ def search(
             if free:
                 sides = (key[j] >> axis * width) & ((1 << width) - 1)
                 key[j + 1] = key[j] + ((sides + side) << axis * width)
-            cost, tree = solved.get(key[j + 1], (np.inf, LEAF)) if free else (np.inf, LEAF)
-            if cost == np.inf:
+            cost, tree, askers = solved.get(key[j + 1], (0.0, LEAF, 0))
+            if askers == 1:
+                del solved[key[j + 1]]
+            elif askers:
+                solved[key[j + 1]] = cost, tree, askers - 1
+            else:
                 if middle[j] < 0:
-                    bit = levels - 1 - halvings[axis]
-                    middle[j] = start[j] + _halve(rows[start[j] : stop[j]], axis, bit)
+                    bit = levels - 1 - halvings[axis] + free * axis * levels
+                    part = words[start[j] : stop[j]]
+                    middle[j] = start[j] + _halve(part, bits, table, axis, bit, spare)
                 start[j + 1] = middle[j] if side else start[j]
                 stop[j + 1] = stop[j] if side else middle[j]
                 halvings[axis] += 1
@@ -98,8 +109,11 @@ def search(
             cost, tree = best[j], choice[j]
             if j == 0:
                 return tree, cuts
-            if free and last[j]:
-                solved[key[j]] = cost, tree
+            askers = -1
+            for axis in range(d if free and last[j] else 0):
+                askers += halvings[axis] > 0
+            if askers > 0:
+                solved[key[j]] = cost, tree, askers
             j -= 1
             axis, side = turn[j] >> 1, turn[j] & 1
             halvings[axis] -= 1

@@ -11,10 +11,13 @@ from partcons.parameters import Quantity
 from partcons.partitions.base import Box
 from partcons.partitions.trees import BoxTree
 from partcons.schemes.base import Cost, Scheme, Setting
+from partcons.schemes.tree import label_bits
 from partcons.sources.points import Points
 
-MAX_CELLS = 20_000_000  # that a search over free cuts may remember
-_BYTES_PER_CELL = 70
+# Limits on a search over free cuts: about 2 GB, and some minutes.
+MAX_REMEMBERED = 20_000_000
+MAX_STEPS = 3 * 10**10
+_BYTES_REMEMBERED = 100
 
 
 class DyadicTree(Scheme):
@@ -49,12 +52,16 @@ class DyadicTree(Scheme):
         unit = Box.unit(d)
         lo, hi = unit if unit.holds(np.array(data.box)).all() else data.box
         step = np.where(lo < hi, hi / 2**levels - lo / 2**levels, 1.0)
-        rows = np.empty((n, d + 1), np.int32)
         positions = lattice_steps(data.x, lo, step, np.ones(d))
-        rows[:, :d], rows[:, d] = positions.clip(0, 2**levels - 1, out=positions), data.y
+        table = positions.clip(0, 2**levels - 1, out=positions).astype(np.int32)
         del positions
-        free = self.free(d) and d > 1
-        root, found = search(rows, data.n_classes, levels, free, *self.penalty(n, d), MAX_CELLS)
+        if self.free(d):
+            words, table = table @ (1 << levels * np.arange(d)), table[:0].copy()
+        else:
+            words = np.arange(n)
+        bits = label_bits(data.n_classes)
+        words = words << bits | np.asarray(data.y)
+        root, found = search(words, bits, table, levels, *self.penalty(n, d), MAX_REMEMBERED)
         if not found:
             raise self._too_many_cells(n, d)
 
@@ -79,25 +86,27 @@ class DyadicTree(Scheme):
             raise Unsuitable("dyadic_tree minimises a classifier's risk. Use tree for a density.")
         if self.damping(n, d) < 0:
             raise InputError(f"it is negative at n = {n}. Give 0 or more.", ("damping",))
-        keys_fit = d * (_levels(n) + 1) < 64
-        if self.free(d) and not (keys_fit and self._remembered(n, d) <= MAX_CELLS):
+        if self.free(d) and (
+            d * _levels(n) + max(d, label_bits(setting.n_classes)) > 63
+            or self._remembered(n, d) > MAX_REMEMBERED
+            or n * math.comb(self._depth(n, d) + d, d) > MAX_STEPS
+        ):
             raise self._too_many_cells(n, d)
 
     def cost(self, setting: Setting) -> Cost:
         n, d = setting.n, setting.d
-        memory = (12 * d + 20) * n + _BYTES_PER_CELL * self._remembered(n, d)
-        return Cost(cells=int(n / self._smallest(n, d)) + 1, bytes=memory)
+        memory = (12 * d + 24) * n + _BYTES_REMEMBERED * self._remembered(n, d)
+        return Cost(cells=2 ** self._depth(n, d), bytes=memory)
 
-    def _smallest(self, n: int, d: int) -> float:
-        """About the fewest points in a cell that the search still cuts, with 10% of label noise."""
-        return max(2.0, 30 * self.damping(n, d) * math.log(2 * n) * 2)
+    def _depth(self, n: int, d: int) -> int:
+        """A forecast of how deep the search goes, for evenly spread points with 10% of noise."""
+        smallest = 2 + 60 * self.damping(n, d) * math.log(2 * n)
+        return int(math.log2(max(n / smallest, 1)))
 
-    def _remembered(self, n: int, d: int) -> float:
-        """A forecast of the cells that a search remembers, for evenly spread points."""
-        if not self.free(d) or d == 1:
-            return 0
-        depth = int(math.log2(max(n / self._smallest(n, d), 1)))
-        return sum(math.comb(j + d - 1, j) << j for j in range(depth + 1))
+    def _remembered(self, n: int, d: int) -> int:
+        """A forecast of the cells remembered at once: the shapes that d − 1 free axes give."""
+        depth = self._depth(n, d)
+        return 4 * math.comb(depth + d - 2, depth) << depth if self.free(d) and d > 1 else 0
 
     def _too_many_cells(self, n: int, d: int) -> Unsuitable:
         return Unsuitable(

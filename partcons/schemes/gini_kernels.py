@@ -124,11 +124,16 @@ def _search(
 def _divide(line: Ints, bits: int, marked: Mask, mark_left: bool, spare: Ints) -> None:
     """Move the left entries ahead of the right ones, without branching on the data."""
     ahead = behind = np.uint64(0)
-    for i in range(len(line)):
-        entry = line[ahead] = spare[behind] = line[i]
-        left = np.uint64(marked[np.uint64(entry >> bits)] == mark_left)
-        ahead += left
-        behind += np.uint64(1) - left
+    for start in range(0, len(line), 64):
+        # Looking sides up between the moves would make each look-up wait for the last move.
+        part, sides = line[start : start + 64], 0
+        for i in range(len(part)):
+            sides |= (marked[np.uint64(part[i] >> bits)] == mark_left) << i
+        for i in range(len(part)):
+            line[ahead] = spare[behind] = part[i]
+            left = np.uint64(sides >> i & 1)
+            ahead += left
+            behind += np.uint64(1) - left
     for j in range(behind):
         line[ahead + j] = spare[j]
 

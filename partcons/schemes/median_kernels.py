@@ -31,25 +31,32 @@ def _select(values: Floats, rank: int, spare: Floats) -> float:
         for i in range(size):
             value = spare[kept] = values[i]
             kept += np.uint64(sign * value < sign * pivot)
-        values, size = spare, np.int64(kept)
+        values, size = spare, below if rank <= below else size - upto
         rank -= upto if rank > upto else 0
+
+
+@kernel
+def _next(values: Floats, start: float, sign: float) -> float:
+    """The least sign·value above sign·start; infinite if there is none."""
+    least = np.inf
+    for i in range(len(values)):
+        value = sign * values[i]
+        value = value if value > sign * start else np.inf
+        least = value if value < least else least
+    return least
 
 
 @kernel
 def _gap(values: Floats, rank: int, spare: Floats) -> tuple[int, float, float]:
     """The gap nearest to the one after `rank` values: how many lie before it, and its two ends."""
     middle = _select(values, rank, spare)
-    below = upto = 0
-    previous, following = -np.inf, np.inf
-    for i in range(len(values)):
-        value = values[i]
-        below += value < middle
-        upto += value <= middle
-        previous = max(previous, value if value < middle else -np.inf)
-        following = min(following, value if value > middle else np.inf)
-    if min(below, len(values) - below) > min(upto, len(values) - upto) and upto > rank:
-        return below, previous, middle
-    return upto, middle, following
+    size, below, upto = len(values), 0, 0
+    for i in range(size):
+        below += values[i] < middle
+        upto += values[i] <= middle
+    if upto > rank and min(below, size - below) > min(upto, size - upto):
+        return below, -_next(values, middle, -1.0), middle
+    return upto, middle, _next(values, middle, 1.0)
 
 
 @kernel

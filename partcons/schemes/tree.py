@@ -36,7 +36,7 @@ class Tree(Scheme):
         if self.split == "gini":
             from partcons.schemes import gini_kernels
 
-            bits = max(n_classes - 1, 1).bit_length()
+            bits = label_bits(n_classes)
             entries = gini_kernels.sorted_entries(data.x, y, bits)
             nodes = gini_kernels.grow(data.x, entries, bits, k, axes, gaps, sizes)
             labels = entries[0] & ((1 << bits) - 1)
@@ -74,6 +74,11 @@ class Tree(Scheme):
         cells = max(n // self.min_leaf(n, d), 1)
         per_point = 8 * d + 24 if self.split == "gini" else 48
         return Cost(cells, bytes=float(per_point * n + (200 + 32 * d) * cells))
+
+
+def label_bits(n_classes: int) -> int:
+    """The bits that hold a label, where one is packed into the end of an integer."""
+    return max(n_classes - 1, 1).bit_length()
 
 
 def _counts(labels: Ints, sizes: Ints, n_classes: int) -> Ints:
