@@ -27,7 +27,7 @@ _EXPORTS = {
     "theory.verdict": ["Verdict"],
 }
 _MODULES = {name: module for module, names in _EXPORTS.items() for name in names}
-__all__ = sorted(_MODULES)  # noqa: PLE0605
+__all__ = sorted(_MODULES)
 
 if TYPE_CHECKING:
     pass

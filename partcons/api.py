@@ -1,5 +1,6 @@
 """Sampling, fitting and evaluating one estimate at a time."""
 
+import zlib
 from collections.abc import Sequence
 from typing import Any
 
@@ -7,22 +8,15 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from partcons.data import as_labels, as_points, column_names
-from partcons.distributions.base import Distribution
 from partcons.errors import InputError
 from partcons.estimates import Classifier, Estimate
 from partcons.evaluation import Evaluation, default_metrics
 from partcons.registry import build
 from partcons.schemes.base import Setting
 from partcons.seeds import stream
-from partcons.simulation import check_setting, setting_for
+from partcons.simulation import check_setting, law_at
 from partcons.sources.paths import draw_points, realise
 from partcons.sources.points import Points
-
-
-def _law(distribution: Distribution, n: int, seed: int, replication: int) -> Distribution:
-    law = setting_for(distribution, n).distribution
-    assert law is not None
-    return realise(law, seed, replication)
 
 
 def sample(distribution: Any, n: float, seed: int = 0, replication: int = 0) -> Any:
@@ -33,7 +27,7 @@ def sample(distribution: Any, n: float, seed: int = 0, replication: int = 0) -> 
     if isinstance(n, bool | str) or not (1 <= n <= 1e12 and n == int(n)):
         raise InputError(f"n must be a whole number from 1 to 1e12, not {n!r}.")
     distribution = build("distribution", distribution)
-    law = _law(distribution, int(n), seed, replication)
+    law = realise(law_at(distribution, int(n)), seed, replication)
     points = draw_points(law, int(n), seed, replication, afresh=distribution.uses_n)
     x = points.x[:, 0] if points.d == 1 else points.x
     return x if points.y is None else (x, points.y)
@@ -74,7 +68,7 @@ def evaluate(
     distribution = build("distribution", distribution)
     if distribution.random and seed is None:
         raise InputError(f"{distribution.name} is labelled at random. Pass the seed of the sample.")
-    law = _law(distribution, estimate.n, seed or 0, replication)
+    law = realise(law_at(distribution, estimate.n), seed or 0, replication)
     if law.dim != estimate.d:
         raise InputError(f"the estimate has d = {estimate.d}, but {law.title} has d = {law.dim}.")
     if isinstance(estimate, Classifier) != bool(law.n_classes):
@@ -86,6 +80,8 @@ def evaluate(
     extra = [build("metric", m) for m in ([metrics] if isinstance(metrics, str) else metrics)]
     for metric in extra:
         metric.check(Setting(estimate.n, law.dim, law.n_classes, law), None)
-    evaluation = Evaluation(estimate, law, stream("evaluation", seed or 0, replication))
+    # Estimates differ in their counts, which so gives each one integration points of its own.
+    fingerprint = estimate.n, zlib.crc32(estimate.counts.tobytes())
+    evaluation = Evaluation(estimate, law, (seed or 0, replication, *fingerprint))
     columns = evaluation.columns([*default_metrics(law.n_classes), *extra], rounded=False)
     return {key: np.asarray(value).item() for key, value in columns.items()}

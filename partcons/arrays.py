@@ -1,5 +1,6 @@
 """Array types and index helpers shared by the numerical code."""
 
+from functools import reduce
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -26,3 +27,28 @@ def members(sizes: Ints) -> tuple[Ints, Ints]:
     """For consecutive groups of the given sizes, each member's group and its place in it."""
     group = np.repeat(np.arange(len(sizes)), sizes)
     return group, np.arange(len(group)) - offsets(sizes)[group]
+
+
+# NumPy reduces along a short last axis ten times slower than it combines whole columns.
+
+
+def row_sum(table: Any) -> Any:
+    """The sum over the last axis, which holds classes or coordinates."""
+    return reduce(np.add, np.moveaxis(table, -1, 0))
+
+
+def row_max(table: Any) -> Any:
+    """The maximum over the last axis."""
+    return reduce(np.maximum, np.moveaxis(table, -1, 0))
+
+
+def row_argmax(table: Any) -> Ints:
+    """The first position of the maximum over the last axis."""
+    if table.shape[-1] == 2:
+        return (table[..., 1] > table[..., 0]).astype(np.int64)
+    return table.argmax(axis=-1)
+
+
+def row_pick(table: Any, column: Ints) -> Any:
+    """table[i, column[…, i]] for every row i."""
+    return np.ravel(table).take(np.arange(len(table)) * table.shape[1] + column)

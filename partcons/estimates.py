@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from partcons.arrays import Floats, Ints
+from partcons.arrays import Floats, Ints, row_argmax
 from partcons.data import as_points
 from partcons.errors import InputError
 from partcons.partitions.base import Box
@@ -38,6 +38,12 @@ class Estimate:
         """The sum of a quantity over the cells of each replication."""
         return np.add.reduceat(per_cell, self.starts, axis=-1).ravel()
 
+    def spread(self, per_replication: Floats) -> Floats:
+        """Each replication's number, repeated for its cells."""
+        if self.counts.ndim > 2:
+            return per_replication[:, None]
+        return np.repeat(per_replication, np.diff(self.starts, append=len(self.partition)))
+
     def plot(self, distribution: Any = None, ax: "Axes | None" = None) -> "Axes":
         """Draw the estimate (d = 1 or 2), with the true density or Bayes boundary if given."""
         from partcons.report.pictures import plot_estimate
@@ -59,14 +65,15 @@ class Density(Estimate):
 
     def __init__(self, tally: Tally, n: int, box: Box) -> None:
         super().__init__(tally, n)
-        if np.any(box.lo >= box.hi):
-            column = int(np.argmax(np.atleast_2d(box.lo >= box.hi).any(axis=0))) + 1
+        self.box = box.with_volume(n)
+        with np.errstate(over="ignore"):
+            self.volumes = self.partition.volumes(box)
+        lost = (self.volumes == 0) | (np.isinf(self.volumes) & box.bounded)
+        if lost.any() and self.counts[..., lost, :].any():
             raise InputError(
-                f"column {column} has the same value in all {n} points, so the cells have no "
-                "volume and there is no density. Drop the column or give more data."
+                "a cell that holds points has a volume of 0, or beyond the range of floating "
+                "point, so there is no density. Rescale the data or use larger cells."
             )
-        self.box = box
-        self.volumes = self.partition.volumes(box)
 
     @cached_property
     def weights(self) -> Floats:
@@ -100,8 +107,23 @@ class Classifier(Estimate):
 
     def __init__(self, tally: Tally, n: int, labels: Ints | None = None) -> None:
         super().__init__(tally, n)
-        self.labels: Ints = self.counts.argmax(axis=-1) if labels is None else labels
+        self.labels: Ints = row_argmax(self.counts) if labels is None else labels
         self.classes = np.arange(self.counts.shape[-1])  # what the user calls each class
+        self.default = 0  # the label of empty cells that are not stored
+
+    def numbered(self, n_classes: int) -> "Classifier":
+        """The same rule with a column for each of the classes 0, 1, … of a distribution."""
+        if not set(self.classes.tolist()) <= set(range(n_classes)):
+            raise InputError(
+                f"the estimate has the classes {self.classes.tolist()!r:.80}, but those of the "
+                f"distribution are numbered 0 to {n_classes - 1}. Fit it with those numbers."
+            )
+        numbers = self.classes.astype(np.int64)
+        counts = np.zeros((len(self.counts), n_classes), np.int64)
+        counts[:, numbers] = self.counts
+        rule = Classifier(Tally(self.partition, counts), self.n, numbers[self.labels])
+        rule.default, rule.sample = int(numbers[self.default]), self.sample
+        return rule
 
     def locate(self, x: Floats) -> Ints:
         """The cell of each row of `x`, or -1 for an empty cell that is not stored."""
@@ -109,4 +131,4 @@ class Classifier(Estimate):
 
     def predict(self, points: ArrayLike) -> Any:
         """The class given to each of `points`."""
-        return self.classes[np.append(self.labels, 0)][self.locate(self._points(points))]
+        return self.classes[np.append(self.labels, self.default)][self.locate(self._points(points))]

@@ -5,6 +5,7 @@ kernels of its own module. Modules of kernels are imported where they are first 
 importing numba takes longer than many whole runs.
 """
 
+import logging
 import os
 import tempfile
 from collections.abc import Callable
@@ -12,12 +13,28 @@ from pathlib import Path
 from typing import Any
 
 import numba
+from numba.core import event
 
 if not numba.config.CACHE_DIR and not any(
     os.access(folder, os.W_OK) for folder in (Path(__file__).parent, os.path.expanduser("~"))
 ):
     # Numba raises at import when it has nowhere to keep compiled code.
     numba.config.CACHE_DIR = tempfile.mkdtemp(prefix="partcons-numba-")
+
+
+class _Notice(event.Listener):
+    """Explains the wait when something is compiled rather than read from the cache."""
+
+    def on_start(self, event: Any) -> None:
+        logging.getLogger("partcons").info(
+            "Compiling for first use. This takes some seconds, once."
+        )
+
+    def on_end(self, event: Any) -> None:
+        pass
+
+
+event.register("numba:compile", _Notice())
 
 
 def kernel(function: Callable[..., Any]) -> Callable[..., Any]:

@@ -6,6 +6,8 @@ from typing import Any
 import numpy as np
 from numpy.random.bit_generator import ISeedSequence
 
+Identity = tuple[str | int, ...]
+
 
 class _Digest(ISeedSequence):
     """Seeds a bit generator from a hash, at a quarter of the cost of `SeedSequence`."""

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import Any, Literal
 
 import numpy as np
@@ -23,6 +22,7 @@ NUMERICS_VERSION = 1
 
 MAX_N = 10**14  # NumPy's binomial generator is biased beyond this
 _BATCH_CELLS = 1 << 15  # cells evaluated at once: enough to hide Python, few enough for the cache
+_KEPT_LAWS = 128
 
 Sampling = Literal["direct", "points"]
 
@@ -43,15 +43,23 @@ class Case:
         return setting_for(self.distribution, self.n)
 
 
-@lru_cache(maxsize=64)
-def _shared(cls: type, distribution: Distribution, n: int) -> Distribution:
-    """One object for equal laws, so that a worker builds their tables once."""
-    return distribution.at(n)
+# One object for equal laws, so that a worker builds their tables once.
+_laws: dict[tuple[type, str, int], Distribution] = {}
+
+
+def law_at(distribution: Distribution, n: int) -> Distribution:
+    """The law that `distribution` has at sample size n."""
+    key = type(distribution), distribution.identity, n if distribution.uses_n else 0
+    if key not in _laws:
+        if len(_laws) >= _KEPT_LAWS:
+            del _laws[next(iter(_laws))]
+        _laws[key] = distribution.at(n)
+    return _laws[key]
 
 
 def setting_for(distribution: Distribution, n: int) -> Setting:
     """The task that `distribution` poses at sample size n."""
-    law = _shared(type(distribution), distribution, n if distribution.uses_n else 0)
+    law = law_at(distribution, n)
     return Setting(n, law.dim, law.n_classes, law)
 
 
@@ -72,20 +80,15 @@ def best_sampling(
     distribution: Distribution, scheme: Scheme, n: int, metrics: Sequence[Metric]
 ) -> Sampling:
     """What `sampling: auto` chooses."""
-    setting = setting_for(distribution, n)
-    assert setting.distribution is not None
-    error = setting.distribution.mass_error
-    exact = error is not None and error <= 1e-7
+    setting, exact = setting_for(distribution, n), law_at(distribution, n).has_exact_masses
     needs_sample = any(metric.needs_sample for metric in metrics)
     return "direct" if exact and not needs_sample and scheme.draws_directly(setting) else "points"
 
 
 def fit_case(case: Case, replications: Sequence[int]) -> tuple[Estimate, Distribution]:
     """The estimate of one replication (or a direct batch of them), and the law it came from."""
-    law = case.setting.distribution
-    assert law is not None
     first = replications[0]
-    law = realise(law, case.seed, first)
+    law = realise(law_at(case.distribution, case.n), case.seed, first)
     task = (case.seed, case.distribution.identity, case.scheme.identity, case.n)
     source: Source
     if case.sampling == "direct":
@@ -100,12 +103,10 @@ def fit_case(case: Case, replications: Sequence[int]) -> tuple[Estimate, Distrib
 
 def batch_size(case: Case) -> int:
     """How many replications `simulate` works on at once. It has no effect on the numbers."""
-    setting = case.setting
-    assert setting.distribution is not None
     together = case.sampling == "direct" and all(metric.batched for metric in case.metrics)
-    if not together or not evaluates_in_batches(setting.distribution):
+    if not together or not evaluates_in_batches(law_at(case.distribution, case.n)):
         return 1
-    return max(1, _BATCH_CELLS // case.scheme.cost(setting).cells)
+    return max(1, _BATCH_CELLS // case.scheme.cost(case.setting).cells)
 
 
 def simulate(case: Case, replications: Sequence[int]) -> dict[str, Any]:
@@ -119,7 +120,7 @@ def simulate(case: Case, replications: Sequence[int]) -> dict[str, Any]:
     for start in range(0, len(replications), size):
         batch = replications[start : start + size]
         estimate, law = fit_case(case, batch)
-        evaluation = Evaluation(estimate, law, stream("evaluation", *task, batch[0]))
+        evaluation = Evaluation(estimate, law, (*task, batch[0]))
         # Counts drawn directly in fixed cells never pass through floating-point coordinates.
         rounded = case.sampling == "points" or case.scheme.follows_data
         columns = evaluation.columns(case.metrics, rounded)

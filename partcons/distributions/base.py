@@ -1,16 +1,17 @@
 """The contract of a distribution."""
 
 from abc import abstractmethod
+from collections.abc import Iterable
 from functools import cached_property
 from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Self
 
 import numpy as np
-from pydantic import PlainValidator
+from pydantic import Field, PlainValidator
 
-from partcons.arrays import Approx, Floats, Ints
+from partcons.arrays import Approx, Floats, Ints, row_max
 from partcons.component import Component
 from partcons.errors import InputError
-from partcons.parameters import Formula
+from partcons.parameters import Formula, Integer
 from partcons.partitions.base import Box
 from partcons.registry import build
 from partcons.seeds import stream
@@ -18,7 +19,8 @@ from partcons.seeds import stream
 if TYPE_CHECKING:
     from partcons.distributions.univariate import Univariate
 
-MAX_DIMENSION = 1000
+MAX_DIMENSION = 200
+Dimension = Annotated[Integer, Field(ge=1, le=MAX_DIMENSION)]
 
 
 class Distribution(Component):
@@ -43,6 +45,11 @@ class Distribution(Component):
         """The density of X at each row of `x`."""
         raise InputError(f"{self.name} needs a `density` method to be estimated.")
 
+    def log_density(self, x: Floats) -> Floats:
+        """The logarithm of `density`, which does not underflow in many dimensions."""
+        with np.errstate(divide="ignore"):
+            return np.log(self.density(x))
+
     @property
     def n_classes(self) -> int:
         """The number of classes; 0 if there are no labels."""
@@ -52,7 +59,7 @@ class Distribution(Component):
         """P(Y = k | X = x), with a row for each point and a column for each class."""
         raise InputError(f"{self.name} has classes, so it needs a `posterior` method.")
 
-    def labelled_sample(self, n: int, rng: np.random.Generator) -> tuple[Floats, Ints]:
+    def labelled_sample(self, n: int, rng: np.random.Generator) -> tuple[Floats, Ints, row_max]:
         """n independent draws of (X, Y)."""
         x = self.sample(n, rng)
         return x, self.labels_at(x, rng.random(n))
@@ -97,9 +104,26 @@ class Distribution(Component):
         """The uncertainty of `box_masses` over a whole partition; None if it is not available."""
         return None
 
+    @property
+    def has_exact_masses(self) -> bool:
+        """Whether `box_masses` is good to 1e-7."""
+        return self.mass_error is not None and self.mass_error <= 1e-7
+
     def box_masses(self, lo: Floats, hi: Floats) -> Floats:
         """P(X in (lo, hi], Y = k), with a row for each box; one column if there are no labels."""
         raise NotImplementedError
+
+    def mass_outside(self, box: Box) -> float:
+        """P(X is not in `box`): exact if box masses are, else from a pilot sample."""
+        if np.all((self.support.lo >= box.lo) & (self.support.hi <= box.hi)):
+            return 0.0
+        if self.has_exact_masses:
+            return max(0.0, 1 - float(self.box_masses(box.lo[None], box.hi[None]).sum()))
+        return 1 - float(box.holds(self._pilot).mean())
+
+    @cached_property
+    def _pilot(self) -> Floats:
+        return self.sample(1 << 14, stream("pilot"))
 
     @property
     def latent(self) -> int:
@@ -110,19 +134,23 @@ class Distribution(Component):
         """Draws of X from rows of `latent` uniform variates, for quasi-Monte Carlo."""
         raise NotImplementedError
 
+    @property
+    def strata(self) -> list[tuple[float, "Distribution"]]:
+        """The law of X as a weighted list of laws that are not themselves mixtures."""
+        return [(1.0, self)]
+
     @cached_property
     def bayes_risk(self) -> Approx:
         """L* = 1 − E max_k P(Y = k | X)."""
-        from partcons.integration.qmc import expectation
+        from partcons.integration.expectation import expectation
 
-        return expectation(self, lambda x: 1 - self.posterior(x).max(axis=1))
+        return expectation(self, lambda x: 1 - row_max(self.posterior(x)))
 
     @cached_property
     def core(self) -> Box:
         """A bounded box with about 99% of the mass or more: the S of Theorem 2(c)."""
         tail = 0.005 / self.dim
-        x = self.sample(1 << 14, stream("core"))
-        inner = np.quantile(x, [tail, 1 - tail], axis=0)
+        inner = np.quantile(self._pilot, [tail, 1 - tail], axis=0)
         return Box(*np.where(np.isfinite(self.support), self.support, inner))
 
     @cached_property
@@ -148,6 +176,12 @@ class Distribution(Component):
         from partcons.distributions.scipy_stats import adopt_frozen
 
         return adopt_frozen(entry)
+
+
+def all_of(facts: Iterable[bool | None]) -> bool | None:
+    """`all`, where None means that a fact is not known."""
+    found = set(facts)
+    return False if False in found else None if None in found else True
 
 
 def _uses_n(value: Any) -> bool:

@@ -1,12 +1,13 @@
 """The contract of a partition."""
 
 from abc import ABC, abstractmethod
+from functools import reduce
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from partcons.arrays import Floats, Ints, Mask
-from partcons.errors import Unsuitable
+from partcons.errors import InputError, Unsuitable
 
 if TYPE_CHECKING:
     from partcons.partitions.boxes import Boxes
@@ -32,7 +33,20 @@ class Box(NamedTuple):
 
     def holds(self, x: Floats) -> Mask:
         """Which rows of `x` lie in the box."""
-        return np.all((x >= self.lo) & (x <= self.hi), axis=1)
+        return reduce(np.logical_and, ((x >= self.lo) & (x <= self.hi)).T)
+
+    def within(self, other: "Box") -> "Box":
+        """The part of this box in `other`. An empty part has no width."""
+        return Box(*(np.minimum(np.maximum(ends, other.lo), other.hi) for ends in self))
+
+    def with_volume(self, n: int) -> "Box":
+        """This bounding box of n points, if it can carry a density."""
+        if (flat := np.atleast_2d(self.lo >= self.hi)).any():
+            raise InputError(
+                f"x{flat.any(axis=0).argmax() + 1} is constant over the {n} point(s), so the cells "
+                "have no volume and there is no density. Drop that column or give more data."
+            )
+        return self
 
 
 class Partition(ABC):
@@ -43,6 +57,7 @@ class Partition(ABC):
 
     d: int
     fills_space = True  # False if the cells are bounded by design, and so are never clipped
+    rest_diameter = np.inf  # of the cells that hold the points which `locate` places in none
 
     @abstractmethod
     def __len__(self) -> int:

@@ -1,6 +1,7 @@
 """Partitions into axis-parallel boxes and unions of them."""
 
 from collections.abc import Sequence
+from functools import reduce
 from typing import Any
 
 import numpy as np
@@ -39,17 +40,19 @@ class Boxes(Partition):
 
     def clipped(self, box: Box) -> Box:
         """The corners of each cell's part in `box`. An empty part has no width."""
-        return Box(*(np.minimum(np.maximum(ends, box.lo), box.hi) for ends in (self.lo, self.hi)))
+        return Box(self.lo, self.hi).within(box)
 
     def volumes(self, box: Box) -> Floats:
-        lo, hi = self.clipped(box)
-        sides = hi - lo
-        return np.where(sides.all(axis=1, keepdims=True), sides, 0).prod(axis=1)
+        return reduce(np.multiply, self._sides(box))
 
     def diameters(self, box: Box) -> Floats:
+        return reduce(np.hypot, self._sides(box))
+
+    def _sides(self, box: Box) -> Floats:
+        """One row of side lengths for each axis; all 0 for a cell that misses `box`."""
         lo, hi = self.clipped(box)
-        sides = hi - lo
-        return np.where(sides.all(axis=1), np.hypot.reduce(sides, axis=1), 0)
+        sides = (hi - lo).T
+        return np.where(reduce(np.minimum, sides) > 0, sides, 0)
 
     def as_boxes(self) -> tuple["Boxes", None]:
         return self, None

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from partcons.arrays import Floats, Ints, Mask, members, offsets
+from partcons.arrays import Floats, Ints, members, offsets
 from partcons.partitions.base import Box, Partition
 from partcons.partitions.boxes import Slabs
 
@@ -67,8 +67,8 @@ class Slicer(ABC):
         """The rank[i]-th smallest coordinate in slab[i]; both arrays are sorted."""
 
     @abstractmethod
-    def _follow(self, axis: int, kept: Mask) -> None:
-        """Move the points into the slabs that the kept cuts have just made."""
+    def _follow(self, axis: int, parent: Ints, last: Ints) -> None:
+        """Move the points into the new slabs, each of which ends at rank `last` of its `parent`."""
 
     @abstractmethod
     def _counts(self, partition: Slabs) -> Ints:
@@ -88,7 +88,7 @@ class Slicer(ABC):
         for axis in range(self.lo.shape[1]):
             self._cut(axis, np.maximum(step(self.sizes), 1), clip)
         partition = Slabs(self.lo, self.hi, self._levels)
-        box = Box(*(corner[self.owner] for corner in self._box))
+        box = Box(*(corner[self.owner if len(corner) > 1 else 0] for corner in self._box))
         return Tally(partition, self._counts(partition), self.starts, box)
 
     def _cut(self, axis: int, step: Ints, clip: bool) -> None:
@@ -110,8 +110,9 @@ class Slicer(ABC):
         left = slab + np.arange(len(slab))  # the new slab to the left of each cut
         self.owner, self.lo, self.hi = self.owner[parent], self.lo[parent], self.hi[parent]
         self.hi[left, axis] = self.lo[left + 1, axis] = values
-        self.sizes = self.sizes[parent]
-        self.sizes[left] = below
+        last = self.sizes[parent]
+        last[left] = below
+        self.sizes = last.copy()
         self.sizes[left + 1] -= below
         self._levels.append((values, offsets(cuts)))
-        self._follow(axis, kept)
+        self._follow(axis, parent, last)

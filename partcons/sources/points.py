@@ -4,7 +4,7 @@ from functools import cached_property
 
 import numpy as np
 
-from partcons.arrays import Floats, Ints, Mask, offsets
+from partcons.arrays import Floats, Ints, offsets
 from partcons.partitions.base import Box, Partition
 from partcons.partitions.boxes import Slabs
 from partcons.sources.base import Ranked, Slicer, Source, Tally
@@ -69,7 +69,7 @@ class _PointSlicer(Slicer):
         greatest = np.where(self.sizes > 0, column[starts[1:] - 1], -np.inf)
         return Ranked(values, below, least, greatest)
 
-    def _follow(self, axis: int, kept: Mask) -> None:
+    def _follow(self, axis: int, parent: Ints, last: Ints) -> None:
         if axis + 1 < self._points.d or self._points.y is not None:
             from partcons.partitions.kernels import descend
 

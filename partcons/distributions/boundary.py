@@ -1,0 +1,90 @@
+"""Two classes on either side of a curve or surface in the unit cube."""
+
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+from pydantic import model_validator
+
+from partcons.arrays import Approx, Floats
+from partcons.distributions.base import Dimension, Distribution
+from partcons.distributions.derived import TwoClasses
+from partcons.distributions.product import UnitCube
+from partcons.errors import InputError
+from partcons.integration.expectation import UNIT_NODES, inside_unit
+from partcons.numerics.profile import Profile
+from partcons.numerics.quadrature import Antiderivative
+from partcons.parameters import Function, Quantity
+
+
+class Boundary(TwoClasses):
+    """X uniform on the unit cube; Y = 1{xd > curve(x1…)}, flipped with probability `noise`."""
+
+    name = "boundary"
+
+    d: Dimension = 2
+    curve: Function = Function("0.5")
+    noise: Quantity = Quantity(0)
+
+    @model_validator(mode="after")
+    def _check_values(self) -> Self:
+        if self.curve.axes and self.curve.axes[-1] >= self.d - 1:
+            raise InputError(
+                f"the curve gives x{self.d}, so it may use only the coordinates before that one. "
+                "Change it or raise `d`.",
+                ("curve",),
+            )
+        if not self.uses_n:
+            if not 0 <= self._flip <= 1:
+                raise InputError(f"{self._flip:g} is no probability. Use 0 to 1.", ("noise",))
+            self.checked("curve", self.curve, self.probe_points(), -np.inf, np.inf)
+        return self
+
+    @cached_property
+    def x_law(self) -> Distribution:
+        return UnitCube(d=self.d)
+
+    @cached_property
+    def _flip(self) -> float:
+        return self.noise(1, self.d)
+
+    def eta_at(self, x: Floats) -> Floats:
+        return self._flip + (1 - 2 * self._flip) * (x[:, -1] > self.curve(x, self.d))
+
+    @cached_property
+    def bayes_risk(self) -> Approx:
+        return Approx(min(self._flip, 1 - self._flip), 0.0)
+
+    def _height(self, t: Floats) -> Floats:
+        x = np.broadcast_to(inside_unit(t)[:, None], (len(t), self.d))
+        return np.fmin(np.fmax(self.curve(x, self.d), 0), 1)
+
+    @cached_property
+    def _area(self) -> Antiderivative:
+        return Antiderivative(self._height, UNIT_NODES)
+
+    @cached_property
+    def _profile(self) -> Profile:
+        return Profile(self._height, self._area, self._area.nodes)
+
+    @cached_property
+    def mass_error(self) -> float | None:
+        if len(self.curve.axes) > 1:
+            return None
+        if self._area.error > 1e-7:
+            return self._area.error
+        return self._area.error + self._profile.error + 1e-10 * bool(self.curve.axes)
+
+    def ones_in(self, lo: Floats, hi: Floats, masses: Floats) -> Floats:
+        """Between heights c and e, the area above the curve is ∫(e − curve)+ − ∫(c − curve)+."""
+        c, e = np.clip(lo[:, -1], 0, 1), np.clip(hi[:, -1], 0, 1)
+        share = np.zeros(len(lo))
+        if not self.curve.axes:
+            np.divide(e - np.clip(self._height(c), c, e), e - c, out=share, where=masses > 0)
+        else:
+            rows = np.flatnonzero(masses > 0)
+            a, b = (np.clip(ends[rows, self.curve.axes[0]], 0, 1) for ends in (lo, hi))
+            span = a, b, self._area(a), self._area(b)
+            low, high = (self._profile.shortfall(*span, y[rows] * (b - a), 1e-11) for y in (c, e))
+            share[rows] = (high - low) / ((b - a) * (e - c)[rows])
+        return masses * (self._flip + (1 - 2 * self._flip) * np.clip(share, 0, 1))

@@ -1,0 +1,114 @@
+"""Two classes given by a formula for P(Y = 1 | X = x)."""
+
+import ast
+from functools import cached_property, reduce
+from typing import Self
+
+import numpy as np
+from pydantic import model_validator
+
+from partcons.arrays import Approx, Floats
+from partcons.distributions.base import Dimension, Distribution, Part
+from partcons.distributions.derived import TwoClasses
+from partcons.distributions.product import Product, UnitCube
+from partcons.distributions.separable import separate
+from partcons.errors import InputError
+from partcons.formula import array_value
+from partcons.integration.expectation import UNIT_NODES, expectation, inside_unit
+from partcons.numerics.quadrature import Antiderivative
+from partcons.parameters import Function
+
+
+class Posterior(TwoClasses):
+    """P(Y = 1 | X = x) is the formula `eta`; X follows `marginal`, or is uniform on the cube."""
+
+    name = "posterior"
+
+    d: Dimension | None = None
+    eta: Function = Function("x1")
+    marginal: Part | None = None
+
+    @model_validator(mode="after")
+    def _check_values(self) -> Self:
+        if self.d not in (None, self.dim):
+            raise InputError(
+                f"it has {self.dim} dimension(s), but d = {self.d}. For independent copies, write "
+                f"{{name: product, component: …, d: {self.d}}}.",
+                ("marginal",),
+            )
+        if self.eta.axes and self.eta.axes[-1] >= self.dim:
+            last = self.eta.axes[-1] + 1
+            raise InputError(f"it uses x{last}, but d = {self.dim}. Raise `d`.", ("eta",))
+        if not self.uses_n:
+            self.eta_at(self.probe_points())
+        return self
+
+    @cached_property
+    def x_law(self) -> Distribution:
+        return self.marginal or UnitCube(d=self.d or max(self.eta.axes, default=0) + 1)
+
+    def eta_at(self, x: Floats) -> Floats:
+        return self.checked("eta", self.eta, x, 0, 1)
+
+    @cached_property
+    def bayes_risk(self) -> Approx:
+        """E min(eta, 1 − eta), over just the coordinates that eta uses if they are independent."""
+        axes = self.eta.axes or [0]
+        law = self.x_law
+        if self.marginals is None:
+            axes = list(range(self.dim))
+        else:
+            law = Product(components=[self.marginals[axis] for axis in axes])
+
+        def loss(used: Floats) -> Floats:
+            x = np.zeros((len(used), self.dim), order="F")
+            x[:, axes] = used
+            eta = self.eta(x, self.dim)
+            return np.minimum(eta, 1 - eta)
+
+        return expectation(law, loss)
+
+    @cached_property
+    def _terms(self) -> list[tuple[float, dict[int, Antiderivative]]] | None:
+        """eta as Σ c·Π g_j(x_j), with the integral of each g_j against the CDF of its axis."""
+        terms = separate(self.eta.tree)
+        if terms is None or self.marginals is None:
+            return None
+        return [
+            (
+                float(array_value(term.pop("", ast.Constant(1)), {"d": float(self.dim)}, ())),
+                {int(name[1:]) - 1: self._integral(name, factor) for name, factor in term.items()},
+            )
+            for term in terms
+        ]
+
+    def _integral(self, name: str, factor: ast.expr) -> Antiderivative:
+        line = (self.marginals or [])[int(name[1:]) - 1]
+
+        def at_quantile(u: Floats) -> Floats:
+            x = line.transform(inside_unit(u)[:, None])[:, 0]
+            return array_value(factor, {name: x, "d": float(self.dim)}, x.shape)
+
+        return Antiderivative(at_quantile, UNIT_NODES)
+
+    @cached_property
+    def mass_error(self) -> float | None:
+        if self._terms is None or self.x_law.mass_error is None:
+            return None
+        error = self.x_law.mass_error
+        for constant, factors in self._terms:
+            size = abs(constant) * np.prod([max(g.size, 1) for g in factors.values()])
+            error += size * sum(g.error + 1e-15 for g in factors.values())
+        return error
+
+    def ones_in(self, lo: Floats, hi: Floats, masses: Floats) -> Floats:
+        lines = self.marginals or []
+        ends = {j: lines[j].cdf_between(lo[:, j], hi[:, j]) for j in self.eta.axes}
+        ones = np.zeros(len(lo))
+        for constant, factors in self._terms or []:
+            means = [
+                (g(ends[j][1]) - g(ends[j][0])) / np.maximum(ends[j][1] - ends[j][0], 1e-300)
+                for j, g in factors.items()
+            ]
+            ones += reduce(np.multiply, means, constant * masses)
+        return ones

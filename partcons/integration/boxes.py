@@ -1,0 +1,103 @@
+"""Exact integration over cells made of boxes, for distributions that know the mass of a box."""
+
+from collections.abc import Callable
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from partcons.arrays import Approx, Floats, row_pick, row_sum
+from partcons.distributions.base import Distribution
+from partcons.estimates import Estimate
+from partcons.integration.qmc import SHIFTS, combined
+from partcons.integration.sampled import Sampled
+from partcons.partitions.base import Box
+from partcons.partitions.boxes import Boxes
+from partcons.seeds import Identity
+
+ROUNDING = 1e-15  # the error of one cell's mass
+
+
+def masses_of(boxes: Boxes, law: Distribution) -> Floats:
+    """The mass of each box per class, computed once for the draw and for the evaluation."""
+    if boxes.memo.get("law") is not law:
+        boxes.memo.update(law=law, masses=np.maximum(law.box_masses(boxes.lo, boxes.hi), 0))
+    return boxes.memo["masses"]
+
+
+class OverBoxes(Sampled):
+    """Risks from the masses of cells: L(g) = 1 − Σ μ(A, Y = g(A))."""
+
+    def __init__(self, estimate: Any, law: Distribution, identity: Identity) -> None:
+        super().__init__(estimate, law, identity)
+        self.boxes, self.cell_of_box = self.partition.as_boxes()
+
+    @classmethod
+    def applies(cls, estimate: Estimate, law: Distribution) -> bool:
+        return law.has_exact_masses and estimate.partition.as_boxes() is not None
+
+    def by_cell(self, per_box: Floats) -> Floats:
+        """Sums over the boxes of each cell."""
+        if self.cell_of_box is None:
+            return per_box
+        sums = np.zeros((len(self.partition), *per_box.shape[1:]))
+        np.add.at(sums, self.cell_of_box, per_box)
+        return sums
+
+    @cached_property
+    def error(self) -> Floats:
+        """The uncertainty of a sum of masses over a replication's cells."""
+        cells = self.estimate.total(np.ones(len(self.partition)))
+        return ROUNDING * (cells + 1) + (self.law.mass_error or 0.0)
+
+    @cached_property
+    def masses(self) -> Floats:
+        return self.by_cell(masses_of(self.boxes, self.law))
+
+    @cached_property
+    def covered(self) -> Floats:
+        if not self.partition.fills_space:
+            return self.masses[:, 0]
+        return self.by_cell(self.law.box_masses(*self.boxes.clipped(self.estimate.box))[:, 0])
+
+    def shares(self) -> Floats:
+        return row_sum(self.masses) if self.law.n_classes else self.covered
+
+    @cached_property
+    def _risk(self) -> Floats:
+        estimate, masses = self.estimate, self.masses
+        everywhere = Box.everything(estimate.d)
+        prior = self.law.box_masses(everywhere.lo[None], everywhere.hi[None])[0, estimate.default]
+        # Whatever the stored cells leave out gets the default label.
+        gain = row_pick(masses, estimate.labels) - masses[:, estimate.default]
+        return 1 - prior - estimate.total(gain)
+
+    def risk(self) -> Floats:
+        return np.clip(self._risk, 0, 1)
+
+    def excess_risk(self) -> Approx:
+        bayes = self.law.bayes_risk
+        excess = self._risk - bayes.value
+        # An optimal rule has an excess of exactly 0, which rounding must not disguise.
+        return Approx(np.where(excess > 1e-14, excess, 0), self.error + bayes.error)
+
+    def over_unstored(self, per_cell: Callable[[Floats, Floats], Floats]) -> float:
+        """Σ_A s(A) = E s(A(X)) / μ(A(X)), where `per_cell(masses, x)` gives s from A's masses."""
+        if self.unstored < 1e-12:
+            return 0.0
+        sums, points = np.zeros(SHIFTS), 0
+        for shifts in self._points():
+            for shift, x in enumerate(shifts):
+                empty = x[(self.partition.locate(x) < 0) & self.partition.box.holds(x)]
+                if len(empty):
+                    masses = self.law.box_masses(
+                        *self.partition.cubes(self.partition.keys_at(empty))
+                    )
+                    sums[shift] += np.sum(
+                        per_cell(masses, empty) / np.maximum(row_sum(masses), 1e-300)
+                    )
+            points += len(x)
+            total = combined(sums, points)
+            if total.error <= max(0.002 * self.unstored, 2e-5):
+                break
+        return min(total.value, 2 * self.unstored)

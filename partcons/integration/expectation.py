@@ -1,0 +1,44 @@
+"""The mean of a bounded function of X, as accurately as the distribution allows."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from partcons.arrays import Approx, Floats
+from partcons.distributions.base import Distribution
+from partcons.integration.qmc import SHIFTS, combined, rounds
+from partcons.numerics.quadrature import Antiderivative, over_unit_square
+from partcons.seeds import stream
+
+# Probabilities at which a function of a quantile is first examined: even, and closing in on 0 and 1.
+_TAIL = 2.0 ** -np.arange(13, 53)
+UNIT_NODES = np.unique(np.r_[np.linspace(0, 1, 4097), _TAIL, 1 - _TAIL])
+
+
+def inside_unit(u: Floats) -> Floats:
+    """Probabilities moved off 0 and 1, where quantiles are infinite."""
+    return np.clip(u, 2.0**-54, 1 - 2.0**-53)
+
+
+def expectation(law: Distribution, function: Callable[[Floats], Floats]) -> Approx:
+    """E function(X): by quadrature in one or two dimensions, else by quasi-Monte Carlo."""
+    if all(part.latent in (1, 2) for _, part in law.strata):
+        parts = [weight * np.array(_by_quadrature(part, function)) for weight, part in law.strata]
+        return Approx(*np.sum(parts, axis=0).tolist())
+    sums, points = np.zeros(SHIFTS), 0
+    for shifts in rounds(law, stream("expectation")):
+        values = [function(x) for x in shifts]
+        sums, points = sums + np.sum(values, axis=1), points + len(values[0])
+        if points * law.dim >= 1 << 19:
+            break
+    return combined(sums, points)
+
+
+def _by_quadrature(law: Distribution, function: Callable[[Floats], Floats]) -> Approx:
+    def integrand(*u: Floats) -> Floats:
+        return function(law.transform(inside_unit(np.array(u).T)))
+
+    if law.latent == 2:
+        return over_unit_square(integrand)
+    integral = Antiderivative(integrand, UNIT_NODES)
+    return Approx(integral.total, integral.error)

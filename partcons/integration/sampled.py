@@ -1,0 +1,189 @@
+"""Integration by quasi-Monte Carlo, which serves every partition and every distribution."""
+
+from collections.abc import Callable, Iterator
+from functools import cached_property
+from itertools import count
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from partcons.arrays import Approx, Floats, Ints, row_max, row_pick, row_sum
+from partcons.distributions.base import Distribution
+from partcons.estimates import Estimate
+from partcons.integration.qmc import SHIFTS, combined, rounds
+from partcons.partitions.base import Box
+from partcons.partitions.boxes import hull_diameters
+from partcons.seeds import Identity, stream
+
+TARGET = 0.0099  # the error aimed at, as a share of the value
+
+
+class Probe(NamedTuple):
+    """One round of points, with a row for each shift."""
+
+    cell: Ints  # where the estimate places each point; -1 beyond its cells
+    truth: Floats  # the density there, or the posterior along a last axis
+    x: Floats | None  # kept for the first rounds only
+
+
+class Sampled:
+    """The integrals that metrics need. Subclasses replace those that they can do exactly.
+
+    Points are added until the error is under 1% of the value, or a limit is reached.
+    """
+
+    def __init__(self, estimate: Any, law: Distribution, identity: Identity) -> None:
+        self.estimate, self.law, self.identity = estimate, law, identity
+        self.partition = estimate.partition
+        self._probed: list[Probe] = []
+
+    def _points(self) -> Iterator[Iterator[Floats]]:
+        return rounds(self.law, stream("evaluation", *self.identity))
+
+    @cached_property
+    def _rounds(self) -> Iterator[Iterator[Floats]]:
+        return self._points()
+
+    @classmethod
+    def applies(cls, estimate: Estimate, law: Distribution) -> bool:
+        return True
+
+    @cached_property
+    def masses(self) -> Floats:
+        """The true mass of each cell, unclipped, with a column for each class."""
+        if self.law.n_classes:
+            return self._classified[1]
+        return self._settled_masses(self.partition.locate)[:, None]
+
+    @cached_property
+    def covered(self) -> Floats:
+        """The true mass of each cell of a density, within the box that the cells end at."""
+        return self._settled_masses(self.estimate.locate)
+
+    def l1(self, weights: Floats) -> Approx:
+        """∫|g − f| = 2·E(1 − g/f)+ + ∫g − 1, for the step function g with these integrals."""
+        heights = np.append(self.estimate.heights_for(weights), 0.0)
+        rest = float(weights.sum()) - 1
+        return self._mean(lambda p: 2 * np.fmax(1 - heights[p.cell] / p.truth, 0) + rest, bound=2)
+
+    def squared_hellinger(self) -> Floats:
+        """∫(√f − √fn)² = 1 + ∫fn − 2·E√(fn/f); the root has a finite variance, as E fn/f ≤ 1."""
+        heights = np.append(self.estimate.heights, 0.0)
+        rest = float(self.estimate.weights.sum()) - 1
+        gap = self._mean(lambda p: 2 - 2 * np.sqrt(heights[p.cell] / p.truth) + rest, bound=2)
+        return np.array([gap.value])
+
+    def excess_risk(self) -> Approx:
+        """E[max_k P_k(X) − P_g(X)(X)]."""
+        return self._classified[0]
+
+    def risk(self) -> Floats:
+        return self.law.bayes_risk.value + self.excess_risk().value
+
+    def estimation_error(self) -> Floats:
+        """The risk above that of the best labelling of the same cells."""
+        masses = self.masses
+        stored = self.estimate.total(row_max(masses) - row_pick(masses, self.estimate.labels))
+        return stored + self.over_unstored(lambda m, _: row_max(m) - m[:, self.estimate.default])
+
+    def over_unstored(self, per_cell: Callable[[Floats, Floats], Floats]) -> float:
+        """A sum over the empty cubes of a sparse grid; NaN if their masses cannot be computed."""
+        return np.nan if np.isfinite(self.partition.rest_diameter) and self.unstored > 1e-6 else 0.0
+
+    @cached_property
+    def unstored(self) -> float:
+        """The mass of the empty cubes that a sparse grid does not store."""
+        if not np.isfinite(self.partition.rest_diameter):
+            return 0.0
+        return max(0.0, 1 - self.law.mass_outside(self.partition.box) - float(self.masses.sum()))
+
+    def shares(self) -> Floats:
+        """The mass of each cell as the estimate has it, well enough to average diameters."""
+        cells = np.concatenate([p.cell.ravel() for p in self._first_probes]) + 1
+        return np.bincount(cells, minlength=len(self.partition) + 1)[1:] / len(cells)
+
+    def diameters(self, box: Box) -> Floats:
+        """The diameter of each cell's part in `box`; of the points in it, if there is no better."""
+        exact = self.partition.diameters(box)
+        if exact is not None:
+            return exact
+        x = np.concatenate([p.x for p in self._first_probes if p.x is not None])
+        cell = np.concatenate([p.cell.ravel() for p in self._first_probes])
+        kept = box.holds(x) & (cell >= 0)
+        return hull_diameters(Box(x[kept], x[kept]), cell[kept], len(self.partition))
+
+    def unresolved(self) -> Floats | float:
+        """How much rounding the cuts to floating point may have moved the L1 error."""
+        return 0.0
+
+    @cached_property
+    def _first_probes(self) -> list[Probe]:
+        """Enough rounds to put some tens of points in a typical cell."""
+        probes = []
+        for probe in self._probes():
+            if probe.x is None:
+                break
+            probes.append(probe)
+            if not self._too_few(sum(p.cell.size for p in probes)):
+                break
+        return probes
+
+    def _too_few(self, points: int) -> bool:
+        return points < min(32 * len(self.partition), 1 << 19)
+
+    def _probes(self) -> Iterator[Probe]:
+        """The same rounds every time, so that no metric depends on which others are asked for."""
+        truth = self.law.posterior if self.law.n_classes else self.law.density
+        for index in count():
+            if index == len(self._probed):
+                if (shifts := next(self._rounds, None)) is None:
+                    return
+                keep = self._too_few(sum(p.cell.size for p in self._probed))
+                parts = [(self.estimate.locate(x), truth(x), x if keep else x[:0]) for x in shifts]
+                cell, values, x = (np.stack(column) for column in zip(*parts, strict=True))
+                self._probed.append(Probe(cell, values, np.concatenate(x) if keep else None))
+            yield self._probed[index]
+
+    def _mean(self, integrand: Callable[[Probe], Floats], bound: float) -> Approx:
+        sums, points = np.zeros(SHIFTS), 0
+        for probe in self._probes():
+            with np.errstate(divide="ignore", invalid="ignore", over="ignore"):
+                sums, points = sums + integrand(probe).sum(axis=1), points + probe.cell.shape[1]
+            mean = combined(sums, points, bound)
+            if mean.error <= TARGET * mean.value:
+                break
+        return mean
+
+    @cached_property
+    def _classified(self) -> tuple[Approx, Floats]:
+        """The excess risk and the masses, from the same points so that the parts add up."""
+        labels = np.append(self.estimate.labels, self.estimate.default)
+        halves = np.zeros((2, len(labels), self.law.n_classes))
+        sums, points = np.zeros(SHIFTS), 0
+        for probe in self._probes():
+            points += probe.cell.shape[1]
+            for shift, (cell, p) in enumerate(zip(probe.cell, probe.truth, strict=True)):
+                sums[shift] += np.sum(row_max(p) - row_pick(p, labels[cell]))
+                for k in range(self.law.n_classes):
+                    np.add.at(halves[shift % 2, :, k], cell, p[:, k])
+            excess = combined(sums, points)
+            # Noise flatters the best labelling, and flatters that of each half more.
+            flattery = row_max(halves).sum() - row_max(halves.sum(axis=0)).sum()
+            if max(excess.error, flattery / (points * SHIFTS)) <= TARGET * excess.value:
+                break
+        return excess, halves.sum(axis=0)[:-1] / (points * SHIFTS)
+
+    def _settled_masses(self, locate: Callable[[Floats], Ints]) -> Floats:
+        """Masses from so many points that their noise adds under 1% to Σ|μn − μ|."""
+        empirical = row_sum(self.estimate.counts) / self.estimate.n
+        halves, points = np.zeros((2, len(empirical) + 1)), 0
+        for shifts in self._points():
+            for shift, x in enumerate(shifts):
+                np.add.at(halves[shift % 2], locate(x), 1)
+                points += len(x)
+            masses = halves[:, :-1].sum(axis=0) / points
+            deviation = np.abs(masses - empirical).sum()
+            noisier = np.abs(halves[:, :-1] * 2 / points - empirical).sum() / 2
+            if noisier <= (1 + TARGET) * deviation:
+                break
+        return masses

@@ -1,0 +1,1 @@
+"""Root finding and quadrature on whole arrays at once."""
