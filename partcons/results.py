@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from partcons.errors import InputError
-from partcons.runner.files import inside, locked, remove_owned, write_owned
+from partcons.runner.files import locked, remove_owned, write_owned
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -152,8 +152,9 @@ def record(
     """
     from partcons.runner.publish import check_folder, publish
     from partcons.runner.tables import blocks_of
+    from partcons.spec.fields import checked_name
 
-    folder, blocks = inside(Path(out), name), blocks_of(rows)
+    folder, blocks = Path(out, checked_name(name)), blocks_of(rows)
     check_folder(folder)
     with locked(folder):
         return publish(folder, blocks, verdicts, dict(spec or {}), name=name, title=title)

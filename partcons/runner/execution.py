@@ -55,7 +55,7 @@ class Execution:
         supervisor = self._thread(self._supervise)
         try:
             while not backlog.over.is_set():
-                if pending and self._workers and (backlog.opened or not self._here):
+                if pending and self._workers and backlog.opened:
                     meanwhile()
                     pending = False
                 elif not self._here:

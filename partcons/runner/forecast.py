@@ -18,32 +18,37 @@ from partcons.spec import Pair, Spec
 
 _FIXED_SECONDS = 2.0  # imports, verdicts and tables
 _SAFE_EFFORT = 2e-3  # a job this small is piloted before anything is known of its scheme
-_LONGEST_STEP = 30  # in effort, from one pilot to the next
+_LONGEST_STEP = 30  # in size, from one pilot to the next
 
-Timing = tuple[float, float]  # a job's effort, and the seconds that a replication took
+Timing = tuple[int, float]  # a job's size, and the seconds that a replication took
 
 
-def extrapolate(timings: Sequence[Timing], effort: float) -> float:
-    """Seconds at `effort` from the last two timings: a line, or a power if they rise faster."""
-    e1, t1 = timings[-1]
-    earlier = [timing for timing in timings if timing[0] <= e1 / 2]
+def _size(job: Job) -> int:
+    """What a replication's time grows with."""
+    return job.cells + (job.case.n if job.case.sampling == "points" else 0)
+
+
+def _extrapolate(timings: Sequence[Timing], x: int) -> float:
+    """Seconds at size x from the last two timings: a line, or a power if they rise faster."""
+    x1, t1 = timings[-1]
+    earlier = [timing for timing in timings if timing[0] <= x1 / 2]
     if not earlier:
-        return t1 * effort / e1
-    e0, t0 = earlier[-1]
-    power = math.log(t1 / t0) / math.log(e1 / e0)
+        return t1 * x / x1
+    x0, t0 = earlier[-1]
+    power = math.log(t1 / t0) / math.log(x1 / x0)
     if power > 1:
-        return t1 * (effort / e1) ** min(power, 3)
-    return t1 + max(t1 - t0, 0) / (e1 - e0) * (effort - e1)
+        return t1 * (x / x1) ** min(power, 3)
+    return t1 + max(t1 - t0, 0) / (x1 - x0) * max(x - x1, 0)
 
 
 def _ladder(spec: Spec, pair: Pair, job: Job) -> list[Job]:
     """The job, then the same job at smaller and smaller n."""
     rungs, n = [job], job.case.n // 2
-    while n >= 16 and rungs[-1].effort > _SAFE_EFFORT / 4:
+    while n >= 16 and rungs[-1].effort > _SAFE_EFFORT / 2:
         with suppress(InputError):
             check_pair(pair.distribution, pair.scheme, n)
             rung = job_for(spec, pair, n)
-            if rung.case.sampling == job.case.sampling and rung.effort < rungs[-1].effort / 1.5:
+            if rung.case.sampling == job.case.sampling and _size(rung) < _size(rungs[-1]) / 1.5:
                 rungs.append(rung)
         n //= 2
     return rungs
@@ -57,20 +62,16 @@ def _seconds(
     while True:
         if timings:
             last = timings[-1][0]
-            higher = [rung for rung in rungs if rung is job or rung.effort > last]
-            quick = [
-                rung
-                for rung in higher
-                if rung.effort < _LONGEST_STEP * last and extrapolate(timings, rung.effort) < limit
-            ]
+            higher = [rung for rung in rungs if rung is job or _size(rung) > last]
+            near = [rung for rung in higher if _size(rung) < _LONGEST_STEP * last]
+            quick = [rung for rung in near if _extrapolate(timings, _size(rung)) < limit]
             # However slow the first pilot was, it takes a second to show how time grows.
-            flat = last < 2 * timings[0][0]
-            if not quick and not flat:
-                return extrapolate(timings, job.effort)
+            if not quick and last >= 2 * timings[0][0]:
+                return _extrapolate(timings, _size(job))
             rung = quick[0] if quick else higher[-1]
         else:
             rung = next((rung for rung in rungs if rung.effort <= _SAFE_EFFORT), rungs[-1])
-        timings.append((rung.effort, measure(rung)))
+        timings.append((_size(rung), measure(rung)))
         if rung is job:
             return timings[-1][1]
 

@@ -4,7 +4,6 @@ import json
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import psutil
 
@@ -14,11 +13,8 @@ from partcons.metrics.base import Metric
 from partcons.plugins import source_digest
 from partcons.runner.files import digest
 from partcons.runner.notices import size
-from partcons.runner.tables import FIXED_COLUMNS
 from partcons.simulation import NUMERICS_VERSION, Case, batch_size, best_sampling, setting_for
-
-if TYPE_CHECKING:
-    from partcons.spec import Pair, Spec
+from partcons.spec import Pair, Spec
 
 PROCESS_BYTES = 250e6  # a worker that has loaded its libraries
 _CELL_BYTES = 400
@@ -47,18 +43,16 @@ class Job:
         return f"{self.case.scheme.title} on {self.case.distribution.title} at n = {self.case.n:g}"
 
 
-def _measured(pair: "Pair", n_classes: int) -> tuple[Metric, ...]:
+def _measured(pair: Pair, n_classes: int) -> tuple[Metric, ...]:
     """The pair's metrics and the one that verdicts need, in an order that ignores the spec's."""
     standard = [*default_metrics(n_classes), shrinkage_metric(n_classes)]
     by_column = {metric.column: metric for metric in (*standard, *pair.metrics)}
-    if taken := sorted(by_column.keys() & FIXED_COLUMNS):
-        raise InputError(f"a metric cannot be called '{taken[0]}'. Give it another `label`.")
     metrics = list(by_column.values())
     extra = sorted(metrics[len(standard) :], key=lambda metric: metric.identity)
     return (*metrics[: len(standard)], *extra)
 
 
-def job_for(spec: "Spec", pair: "Pair", n: int) -> Job:
+def job_for(spec: Spec, pair: Pair, n: int) -> Job:
     distribution, scheme = pair.distribution, pair.scheme
     setting = setting_for(distribution, n)
     metrics = _measured(pair, setting.n_classes)
@@ -106,7 +100,7 @@ def check_memory(job: Job, memory: float) -> None:
     )
 
 
-def plan(spec: "Spec", memory: float) -> list[list[Job]]:
+def plan(spec: Spec, memory: float) -> list[list[Job]]:
     """The jobs of each pair, by increasing n. One that needs more than `memory` is refused."""
     planned = []
     for pair in spec.pairs:

@@ -111,8 +111,8 @@ class Store:
             if len(pieces) == self._saved:
                 return
             self._newest, self._saved = _write_shard(self.folder, pieces), len(pieces)
-            if previous not in (None, self._newest):
-                previous.unlink(missing_ok=True)  # type: ignore[union-attr]
+            if previous and previous != self._newest:
+                previous.unlink(missing_ok=True)
             full = sum(len(rows.replications) for _, rows in pieces) >= _SHARD_ROWS
             if full or time.monotonic() - self._opened > _SHARD_SECONDS:
                 self._newest, self._saved, self._opened = None, 0, time.monotonic()

@@ -15,7 +15,7 @@ from partcons.errors import InputError
 from partcons.results import RESOLVED_SPEC, Results
 from partcons.runner.console import Display
 from partcons.runner.execution import Execution, Progress, call_here
-from partcons.runner.files import digest, inside, locked, write_owned
+from partcons.runner.files import digest, locked, write_owned
 from partcons.runner.notices import counted, duration, log
 from partcons.runner.plan import Job, plan
 from partcons.runner.pool import Pool
@@ -35,7 +35,7 @@ class Study:
 
     def __init__(self, spec: Spec, source: Source, out: str | Path, pool: Pool) -> None:
         self.spec, self.pool = spec, pool
-        self.folder = inside(Path(out), spec.name)
+        self.folder = Path(out, spec.name)
         self.source = self.folder / RESOLVED_SPEC if isinstance(source, Mapping) else Path(source)
         self.pairs = plan(spec, pool.largest_task)
         self.jobs = [job for jobs in self.pairs for job in jobs]

@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike
 from partcons.arrays import Floats, Ints, offsets
 from partcons.component import display
 from partcons.errors import InputError
+from partcons.spec.pairing import FIXED_COLUMNS
 from partcons.theory.verdict import Verdict
 
 TEXT, WHOLE, REAL = pa.string(), pa.int64(), pa.float64()
@@ -44,7 +45,6 @@ DIFFERENCES = pa.schema(
     + _fields(WHOLE, "replications")
 )
 _KEYS = ("distribution", "scheme", "n", "replication")
-FIXED_COLUMNS = (*_KEYS, "d", "cells", "sampling", "eval_error", "error")
 
 
 @dataclass(frozen=True)
@@ -157,10 +157,11 @@ def replicates_table(blocks: Sequence[Block]) -> pa.Table:
 def moments(values: Floats) -> dict[str, Any]:
     """The count, mean, standard deviation and standard error of the values that are not NaN."""
     values = values[~np.isnan(values)]
+    count = len(values)
     with np.errstate(all="ignore"):
-        mean = values.mean() if len(values) else np.nan
-        sd = values.std(ddof=1) if len(values) > 1 else np.nan
-        return {"replications": len(values), "mean": mean, "sd": sd, "se": sd / len(values) ** 0.5}
+        mean = values.mean() if count else np.nan
+        sd = values.std(ddof=1) if count > 1 else np.nan
+        return {"replications": count, "mean": mean, "sd": sd, "se": sd / np.sqrt(count)}
 
 
 def _quantiles(values: Floats) -> dict[str, float]:
