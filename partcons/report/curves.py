@@ -94,8 +94,10 @@ def estimate_curves(x: Floats, rows: Columns, style: int) -> list[Curve]:
     return curves
 
 
-def slope_curves(rows: Columns, verdicts: list[Any], style: int) -> tuple[list[Curve], list[Key]]:
-    """The fitted line and any rate from theory, with a note for each."""
+def slope_curves(
+    rows: Columns, verdicts: list[Any], style: int, fitted: bool
+) -> tuple[list[Curve], list[Key]]:
+    """Any rate from theory and, if wanted, the fitted line, with a note for each."""
     n, mean = rows["n"].astype(float), rows["mean"]
     curves, notes = [], []
     stated = [(v.slope, v.slope_low, v.slope_high, v.slope_from) for v in verdicts]
@@ -108,14 +110,14 @@ def slope_curves(rows: Columns, verdicts: list[Any], style: int) -> tuple[list[C
         level = np.mean(np.log(mean[window]) - slope * np.log(n[window]))
         return factor * np.exp(level + slope * np.log(n[window]))
 
-    if fit:
+    if fit and fitted:
         curves.append(Curve("fit", n[window], line(fit[0], 1)))
-        notes.append(Key(f"{slope_text(*fit[:3])}, n ≥ {short(fit[-1])}", "dot", style))
+        notes.append(Key(f"slope {slope_text(*fit[:3])}, n ≥ {short(fit[-1])}", "dot", style))
     for rate in sorted({v.reference_slope for v in verdicts if pd.notna(v.reference_slope)}):
         # Theory gives the slope and not the level, so the line is set just above the curve.
         lift = max(1.15, (mean[window].max() / mean[window].min()) ** 0.12)
         curves.append(Curve("reference", n[window], line(rate, lift)))
-        notes.append(Key(f"theory: {short(round(rate, 3))}", "reference"))
+        notes.append(Key(f"theory's slope {short(rate, 3)}", "dot", style))
     return curves, notes
 
 

@@ -35,7 +35,8 @@ _SHRINKAGE = ("diameter", "local_diameter")
 _PATHS = 30  # in a panel
 _STROKE_KEYS = [
     *ESTIMATE_KEYS,
-    Key("fitted slope; below, its 95% interval and window", "fit"),
+    Key("fitted slope [95% interval]", "fit"),
+    Key("theory's slope, at an arbitrary level", "reference"),
     Key("one replication", "path"),
     Key("largest tail maximum", "worst"),
 ]
@@ -60,7 +61,7 @@ class Figures:
         elsewhere = {"risk" if "excess_risk" in self.metrics else "", *sum(parts.values(), ())}
         main = main_metrics(self.metrics)
         curves = dict.fromkeys(main + [name for name in self.metrics if name not in elsewhere])
-        if metric in self.metrics:
+        if metric is not None and metric in self.metrics:
             main, curves = [metric], {metric: None}
         charts = [self._convergence(name) for name in curves]
         charts += [chart for name in main for chart in self._sweeps(name)]
@@ -74,7 +75,7 @@ class Figures:
             found[distribution].append((scheme, columns))
         return found
 
-    def _panels(self, metric: str, height: float, cells: bool) -> Iterator[Panel]:
+    def _panels(self, metric: str, part: bool = False) -> Iterator[Panel]:
         """The mean of a metric against n, or scheme beside scheme if there is only one n."""
         rows = self.summary[self.summary["metric"] == metric]
         for distribution, schemes in self._by_distribution(rows).items():
@@ -83,12 +84,13 @@ class Figures:
                 style = self.styles[scheme]
                 x = columns["n"].astype(float) if self.several_sizes else np.array([float(place)])
                 verdicts = self.verdicts[distribution, scheme, metric]
-                lines, slopes = slope_curves(columns, verdicts, style)
+                lines, slopes = slope_curves(columns, verdicts, style, fitted=not part)
                 curves += estimate_curves(x, columns, style) + lines
                 notes += slopes + warnings(columns, style)
-                if cells and np.isfinite(columns["cells"]).any():
+                if not part and np.isfinite(columns["cells"]).any():
                     counts.append(Curve("mean", x, columns["cells"], style))
-            plots = [Plot(metric_title(metric), curves, height), Plot("cells", counts, 0.36)]
+            main = Plot(metric_title(metric), curves, 0.75 if part else 1)
+            plots = [main, Plot("cells", counts, 0.36)]
             title = distribution
             if not self.several_sizes:
                 title += f", n = {short(rows['n'].iloc[0])}"
@@ -102,22 +104,16 @@ class Figures:
         caption = (
             f"Mean {metric_title(metric)} {'against n' if self.several_sizes else 'by scheme'}."
         )
-        panels = list(self._panels(metric, 1, cells=True))
+        panels = list(self._panels(metric))
         return self._against_n(f"convergence-{_slug(metric)}", caption, panels)
 
     def _parts(self, name: str, metrics: tuple[str, str]) -> Chart:
-        upper, lower = ({p.title: p for p in self._panels(m, 0.7, cells=False)} for m in metrics)
-        panels = []
-        for title in (title for title in upper if title in lower):
-            plots = upper[title].plots + lower[title].plots
-            plots = [replace(p, curves=[c for c in p.curves if c.stroke != "fit"]) for p in plots]
-            rates = [
-                note._replace(text=f"{plot.label}, {note.text}")
-                for plot, panel in zip(plots, (upper[title], lower[title]), strict=True)
-                for note in dict.fromkeys(panel.notes)
-                if note.stroke == "reference"
-            ]
-            panels.append(Panel(title, plots, rates))
+        upper, lower = ({p.title: p for p in self._panels(m, part=True)} for m in metrics)
+        panels = [
+            Panel(p.title, p.plots + q.plots, list(dict.fromkeys(p.notes + q.notes)))
+            for p in upper.values()
+            if (q := lower.get(p.title))
+        ]
         caption = "The error due to sampling, and that of the best estimate on the same cells."
         return self._against_n(f"parts-{name}", caption, panels)
 

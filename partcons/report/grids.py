@@ -9,7 +9,7 @@ from rich.cells import cell_len
 
 from partcons.report.latex import latex_number, latex_text
 
-_COLUMN = 22  # characters; longer headings are wrapped
+_COLUMN = 24  # characters; longer headings are wrapped
 
 
 @dataclass(frozen=True)
@@ -31,7 +31,7 @@ def as_text(grid: Grid) -> str:
     body = [[_one_line(cell) for cell in row] for _, rows in grid.sections for row in rows]
     widths = [max(map(cell_len, column)) for column in zip(*body, strict=True)]
     headings = [
-        textwrap.wrap(_one_line(heading), max(width, 2 * _COLUMN), break_on_hyphens=False) or [""]
+        textwrap.wrap(_one_line(heading), max(width, _COLUMN), break_on_hyphens=False) or [""]
         for heading, width in zip(grid.headings, widths, strict=True)
     ]
     widths = [max(w, *map(cell_len, lines)) for w, lines in zip(widths, headings, strict=True)]
@@ -81,7 +81,8 @@ def as_latex(grid: Grid) -> str:
     headings = [boxed(text, 0.76 / max(count - 1, 2), "raggedleft") for text in grid.headings]
     lines = [
         rf"\par\noindent {latex_text(_one_line(grid.title))}\par\nopagebreak\smallskip\noindent",
-        rf"{{\small\begin{{tabular}}{{{'l' * grid.labels}{'r' * (count - grid.labels)}}}",
+        r"{\small\setlength{\tabcolsep}{4pt}%",
+        rf"\begin{{tabular}}{{{'l' * grid.labels}{'r' * (count - grid.labels)}}}",
         r"\toprule",
         " & ".join(headings) + r" \\",
     ]

@@ -1,7 +1,7 @@
 """Users' text in figures: literal, in a font that has its characters, and wrapped to fit."""
 
 import textwrap
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 from matplotlib.font_manager import FontProperties, findfont, fontManager, get_font
@@ -34,6 +34,7 @@ def literal(text: str) -> dict[str, Any]:
     }
 
 
+@lru_cache(maxsize=4096)
 def inches(text: str, size: float) -> float:
     """The width of one line at this font size."""
     keywords = literal(text)

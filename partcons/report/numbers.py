@@ -46,8 +46,8 @@ def with_error(mean: float, se: float) -> str:
 
 
 def slope_text(slope: float, low: float, high: float) -> str:
-    """A slope and its interval, with enough digits to tell the ends apart."""
-    digits = 2 if high - low > 0.04 else 3 if high - low > 0.002 else 4
+    """A slope and its interval, with fewer digits if that is wide."""
+    digits = 2 if high - low > 0.04 else 3
     return f"{slope:z.{digits}f} [{low:z.{digits}f}, {high:z.{digits}f}]".replace("-", "−")
 
 

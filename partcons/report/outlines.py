@@ -28,12 +28,6 @@ def joined(pieces: list[Floats]) -> Floats:
     return np.concatenate([gap[:0], *(part for piece in pieces for part in (piece, gap))])
 
 
-def pieces(points: Floats) -> list[Floats]:
-    """The inverse of `joined`."""
-    ends = np.flatnonzero(np.isnan(points[:, 0])) + 1
-    return [piece[:-1] for piece in np.split(points, ends)[:-1]]
-
-
 def rectangles(lo: Floats, hi: Floats) -> Floats:
     """The closed outlines of the boxes with these corners, joined."""
     (x0, y0), (x1, y1), gap = lo.T, hi.T, np.full(len(lo), np.nan)

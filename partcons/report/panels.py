@@ -36,7 +36,7 @@ def draw_panels(sheet: Sheet, chart: Chart) -> float:
         ends = []
         for i, (panel, title) in enumerate(zip(row, titles, strict=True)):
             left, right = i * width, (i + 1) * width
-            box = _draw_plots(sheet, panel, across, left, right - 0.1, top + 0.03)
+            box = _draw_plots(sheet, chart, panel, across, left, right - 0.1, top + 0.03)
             above = top - len(title) * leading(TITLE)
             sheet.lines((box.x0 + box.x1) / 2, above, title, TITLE, ha="center")
             end = _draw_x_axis(sheet, box, across, chart.x_label)
@@ -47,12 +47,12 @@ def draw_panels(sheet: Sheet, chart: Chart) -> float:
 
 
 def _draw_plots(
-    sheet: Sheet, panel: Panel, across: Scale, left: float, right: float, top: float
+    sheet: Sheet, chart: Chart, panel: Panel, across: Scale, left: float, right: float, top: float
 ) -> Bbox:
     """Draw a stack of plots with their vertical axes, and return the frame of the lowest."""
     full = min(0.8 * (right - left), 1.2 + 0.25 * (right - left))
     heights = [full * plot.height for plot in panel.plots]
-    scales = [_scale_for(plot) for plot in panel.plots]
+    scales = [_scale_for(plot, chart) for plot in panel.plots]
     ticks = [s.ticks(max(3, int(h / 0.24))) for s, h in zip(scales, heights, strict=True)]
     labels = [wrapped(p.label, LABEL, h + _GAP) for p, h in zip(panel.plots, heights, strict=True)]
     widest = max(inches(text, SMALL) for marks in ticks for _, text in marks)
@@ -75,12 +75,24 @@ def _draw_plots(
     return box
 
 
-def _scale_for(plot: Plot) -> Scale:
+def _scale_for(plot: Plot, chart: Chart) -> Scale:
+    """One scale for this plot in every panel, unless that would squash any of them."""
+    alike = [p for panel in chart.panels for p in panel.plots if p.label == plot.label]
+    common = _covering(alike)
+    shared = all(
+        own.log == common.log and own.hi - own.lo > (common.hi - common.lo) / 3
+        for own in (_covering([p]) for p in alike)
+    )
+    return common if shared else _covering([plot])
+
+
+def _covering(plots: Sequence[Plot]) -> Scale:
     def values(*strokes: str) -> Floats:
-        return np.concatenate([[], *(c.y.ravel() for c in plot.curves if c.stroke in strokes)])
+        chosen = (c.y.ravel() for plot in plots for c in plot.curves if c.stroke in strokes)
+        return np.concatenate([[], *chosen])
 
     wanted = values("interval", "spread", "reference", "path")
-    return Scale.covering(values("mean", "dot", "link", "worst"), wanted)
+    return Scale.covering(values("mean", "link", "worst"), wanted)
 
 
 def _draw_frame(sheet: Sheet, box: Bbox, ticks: Sequence[tuple[float, str]], broken: bool) -> None:
@@ -119,8 +131,11 @@ def _draw_curve(sheet: Sheet, box: Bbox, curve: Curve, x: Floats, y: Floats) -> 
         sheet.add(band, box)
     elif curve.stroke in ("spread", "interval"):
         sheet.line(*_segments(x, x, *y), box, **style)
+    elif curve.stroke == "mean":  # in two layers, so that a fitted line passes under the markers
+        sheet.line(x, y, box, **style | {"marker": "none"})
+        sheet.line(x, y, **line_style("dot", curve.style))
     else:
-        sheet.line(x, y, None if curve.stroke in ("mean", "dot") else box, **style)
+        sheet.line(x, y, box, **style)
 
 
 def _segments(*ends: Floats | float) -> tuple[Floats, Floats]:

@@ -6,18 +6,18 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from matplotlib import colormaps
 from matplotlib.axes import Axes
-from matplotlib.collections import PolyCollection
+from matplotlib.collections import PathCollection
 from matplotlib.colors import to_rgba_array
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
+from matplotlib.path import Path
 from matplotlib.transforms import Bbox
 
-from partcons.arrays import Floats
+from partcons.arrays import Floats, Ints
 from partcons.errors import InputError
 from partcons.report.charts import Sketch, Strip
 from partcons.report.lettering import literal, wrapped
 from partcons.report.numbers import counted, short
-from partcons.report.outlines import pieces
 from partcons.report.sheet import PAD, SMALL, TITLE, Sheet, leading
 from partcons.report.style import COLOURS, INK
 
@@ -27,6 +27,7 @@ if TYPE_CHECKING:
 # The first classes differ in lightness too, so that votes can be read in grey.
 _VOTES = ("#DCECF7", "#EFA766", "#5FB89C", "#B77FA3", "#F3EC9A", "#9A9A9A", "#5B93C2")
 _BARS, _WALLS = "#A9CFE8", "#4A5A66"
+_SHADES = 63
 _MOST_VECTORS = 5000  # polygons
 
 
@@ -41,7 +42,7 @@ def plot_estimate(estimate: "Estimate", distribution: Any = None, ax: Axes | Non
         raise InputError(
             f"an estimate can be drawn for d = 1 or 2, not d = {estimate.d}. Fit two columns."
         )
-    classes = estimate.classes if isinstance(estimate, Classifier) else []
+    classes: Any = estimate.classes if isinstance(estimate, Classifier) else []
     law = None
     if distribution is not None:
         law = setting_for(build("distribution", distribution), estimate.n).distribution
@@ -72,32 +73,38 @@ def plot_estimate(estimate: "Estimate", distribution: Any = None, ax: Axes | Non
     return ax
 
 
-def _votes(classes: Floats) -> Floats:
-    return to_rgba_array(_VOTES)[classes.astype(int) % len(_VOTES)]
+def _votes(classes: Ints) -> Floats:
+    return to_rgba_array(_VOTES)[classes % len(_VOTES)]
 
 
 def draw_sketch(ax: Axes, sketch: Sketch) -> None:
     """Draw the cells, shaded by vote or height, and over them the sample and the truth."""
     if sketch.classes:
         ax.set_facecolor(_VOTES[0])  # cells that are not stored are empty, and vote for class 0
-        fill: Any = _votes(sketch.values)
+        levels, shades = sketch.values.astype(int), _votes(np.arange(sketch.classes))
+    elif sketch.d == 1:
+        levels, shades = np.zeros(len(sketch.values), int), to_rgba_array(_BARS)
     else:
-        fill = _BARS if sketch.d == 1 else colormaps["Blues"](0.8 * np.minimum(sketch.values, 1))
-    polygons = pieces(sketch.polygons)
-    dense = len(polygons) > _MOST_VECTORS
-    # An edge in the colour of the face hides the seams between neighbours.
-    cells = PolyCollection(polygons, facecolors=fill, edgecolors="face", linewidths=0.2)
-    cells.set_rasterized(dense)
+        levels = np.round(_SHADES * np.minimum(sketch.values, 1)).astype(int)
+        shades = colormaps["Blues"](np.linspace(0, 0.8, _SHADES + 1))
+    # One path for all the cells of a shade is quick to draw, and shows no seams between them.
+    gap = np.isnan(sketch.polygons[:, 0])
+    codes = np.where(np.roll(gap, 1), Path.MOVETO, Path.LINETO)[~gap]
+    corners, level = sketch.polygons[~gap], levels[np.cumsum(gap)[~gap]]
+    used = np.unique(levels)
+    paths = [Path(corners[level == i], codes[level == i]) for i in used]
+    dense = len(levels) > _MOST_VECTORS
+    cells = PathCollection(paths, facecolors=shades[used], linewidths=0, rasterized=dense)
     ax.add_collection(cells, autolim=False)
 
     # Walls fade as they crowd, so that the shading stays visible.
-    room = min(1.0, 30 / sketch.cells ** (1 / sketch.d))
-    faded = {"linewidth": 0.2 + 0.25 * room, "alpha": max(room, 0.08), "rasterized": dense}
+    room = min(1.0, 20 / sketch.cells ** (1 / sketch.d))
+    faded: Any = {"linewidth": 0.2 + 0.25 * room, "alpha": max(room, 0.08), "rasterized": dense}
     ax.add_line(Line2D(*sketch.walls.T, color=_WALLS, **faded))
     for label in np.unique(sketch.dots[:, 2]).astype(int):
         x1, x2, _ = sketch.dots[sketch.dots[:, 2] == label].T
         shade = COLOURS[label % len(COLOURS)] if sketch.classes else INK
-        marks = {"marker": "o^sDv"[label % 5], "markersize": 1.8, "markeredgewidth": 0}
+        marks: Any = {"marker": "o^sDv"[label % 5], "markersize": 1.8, "markeredgewidth": 0}
         ax.add_line(Line2D(x1, x2, linestyle="none", color=shade, **marks))
     ax.add_line(Line2D(*sketch.truth.T, color="black", linewidth=0.9))
     ax.set_xlim(*sketch.window[:, 0])

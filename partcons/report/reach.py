@@ -6,49 +6,55 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from partcons.arrays import Floats
-from partcons.theory.trend import Curve
+from partcons.theory.trend import Curve, fit_slope
 
 _FLATTEST = -0.05  # a flatter slope is too near a stall to be extended
-_FARTHEST = 1e30
+_FARTHEST = 1e18
 
 
 class Reach(NamedTuple):
     """The sample size, if there is one, and how it was found."""
 
-    n: float | None
+    n: int | None
     basis: Literal[
         "smallest n", "simulated", "interpolated", "extrapolated", "stalls", "not reached"
     ]
 
 
-def reach(curve: Curve, value: float, extend: bool) -> Reach:
-    """The n from which the curve is below `value` at every simulated size.
+def reaches(mean: Curve, q95: Floats, value: float, extend: bool) -> tuple[Reach, Reach]:
+    """When the mean and the 95% quantile get below `value` for good.
 
-    It is interpolated in logs after the last size that is not below. With `extend`, a curve that
-    ends above the value is continued along its fitted slope, if it is still clearly falling.
+    With `extend`, a curve that ends above the value is continued along its fitted slope, if it is
+    still clearly falling. The quantile is never continued more steeply than the mean.
     """
+    quantile = Curve(mean.n, q95, mean.se)
+    slope, own = (_falling_slope(curve) if extend else None for curve in (mean, quantile))
+    return _reach(mean, value, slope), _reach(quantile, value, slope and own and max(slope, own))
+
+
+def _falling_slope(curve: Curve) -> float | None:
+    fit = fit_slope(curve.n, curve.mean, curve.se)
+    if not fit or fit.high >= 0 or fit.slope > _FLATTEST or not np.isfinite(curve.mean).all():
+        return None
+    # Where the range of n is too short for a verdict, the fall must not be dying out.
+    steady = curve.shortfall and _last_slope(curve.n, curve.mean) < 0.75 * fit.slope
+    return fit.slope if steady or curve.observed == "converges" else None
+
+
+def _reach(curve: Curve, value: float, slope: float | None) -> Reach:
     n, y = curve.n, curve.mean
     above = np.flatnonzero(~(y < value))  # a size with no value is not known to be below
     if not len(above):
-        return Reach(float(n[0]), "smallest n")
+        return Reach(int(n[0]), "smallest n")
     if (i := above[-1]) < len(n) - 1:
         if not (math.isfinite(y[i]) and y[i + 1] > 0):
-            return Reach(float(n[i + 1]), "simulated")
-        slope = _last_slope(n[: i + 2], y[: i + 2])
-        return Reach(math.ceil(n[i] * (value / y[i]) ** (1 / slope)), "interpolated")
-
-    if not np.all((y > 0) & (y < np.inf)):
-        return Reach(None, "not reached")
-    if curve.observed == "stalls":
-        return Reach(None, "stalls")
-    fit = curve.slope
-    if extend and fit and fit.high < 0 and fit.slope < _FLATTEST:
-        # Where the range of n is too short for a verdict, the fall must not be dying out.
-        steady = curve.shortfall and _last_slope(n, y) < 0.75 * fit.slope
-        log_n = math.log(n[-1]) + math.log(value / y[-1]) / fit.slope
-        if (steady or curve.observed == "converges") and log_n < math.log(_FARTHEST):
-            return Reach(math.exp(log_n), "extrapolated")
-    return Reach(None, "not reached")
+            return Reach(int(n[i + 1]), "simulated")
+        step = _last_slope(n[: i + 2], y[: i + 2])
+        return Reach(math.ceil(n[i] * (value / y[i]) ** (1 / step)), "interpolated")
+    if slope and (log_n := math.log(n[-1]) + math.log(value / y[-1]) / slope) < math.log(_FARTHEST):
+        return Reach(math.ceil(math.exp(log_n)), "extrapolated")
+    stalls = np.isfinite(y).all() and curve.observed == "stalls"
+    return Reach(None, "stalls" if stalls else "not reached")
 
 
 def _last_slope(n: Floats, y: Floats) -> float:

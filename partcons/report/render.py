@@ -57,5 +57,7 @@ def render(chart: Chart, width: float, formats: Sequence[str]) -> dict[str, byte
 
 
 def _preview(image: Image.Image) -> Image.Image:
-    """A fifth of the bytes, by a palette. Two pixels to one keep it sharp enough for a screen."""
-    return image.quantize(64, Image.Quantize.FASTOCTREE)
+    """The image in a few colours, which takes a quarter of the bytes."""
+    small = image.quantize(64, Image.Quantize.FASTOCTREE)
+    small.putpalette([255 if level > 250 else level for level in small.getpalette() or []])
+    return small

@@ -60,11 +60,11 @@ class Scale:
 
     def _round_values(self, most: int) -> tuple[list[float], list[str]]:
         decades = range(math.ceil(self.lo), math.floor(self.hi) + 1) if self.log else range(0)
-        if len(decades) >= 2:
+        if len(decades) > 2 or (len(decades) == 2 and 3 * (self.hi - self.lo) > most):
             every = -(-len(decades) // most)
             kept = [k for k in decades if k % every == 0]
             kept = kept if len(kept) > 1 else [decades[0], decades[-1]]
-            return [10.0**k for k in kept], [power(k) if k else "1" for k in kept]
+            return [10.0**k for k in kept], [{0: "1", 1: "10"}.get(k) or power(k) for k in kept]
         lo, hi = (10**self.lo, 10**self.hi) if self.log else (self.lo, self.hi)
         values = []
         if self.log:

@@ -5,7 +5,7 @@ take several times as long as the drawing itself.
 """
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from matplotlib.artist import Artist
@@ -22,7 +22,7 @@ from partcons.report.style import INK, line_style
 
 TITLE, LABEL, SMALL = 8.0, 7.5, 6.5  # font sizes
 PAD = 0.06
-_SAMPLE = 0.25  # the room for a stroke before its text in a key
+_SAMPLE = 0.23  # the room for a stroke before its text in a key
 
 
 def leading(size: float) -> float:
@@ -36,7 +36,7 @@ class Sheet:
     def __init__(self, width: float) -> None:
         self.width = width
         self.figure = Figure(figsize=(width, 1))
-        top = ScaledTranslation(0, 1, self.figure.transFigure)
+        top = ScaledTranslation(0, 1, cast(Affine2D, self.figure.transFigure))
         self._inches = Affine2D().scale(1, -1) + self.figure.dpi_scale_trans + top
         self._axes: list[tuple[Axes, Bbox]] = []
 
@@ -85,7 +85,7 @@ class Sheet:
             return
         style = line_style(key.stroke, key.style)
         if key.stroke == "interval":
-            self.line([x + 0.1] * 2, [y - 0.04, y + 0.04], **style | {"color": INK})
+            self.line([x + 0.1] * 2, [y - 0.04, y + 0.04], None, **style | {"color": INK})
         else:
             self.line(x + np.array([0.01, 0.1, 0.19]), [y] * 3, markevery=[1], **style)
 

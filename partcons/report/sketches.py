@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from partcons.arrays import Floats
+from partcons.arrays import Floats, Ints
 from partcons.distributions.base import Distribution
 from partcons.errors import InputError
 from partcons.estimates import Classifier, Density, Estimate
@@ -20,7 +20,7 @@ from partcons.simulation import Case, fit_case
 
 _STRIPS = 4
 _SIZES = 4  # in a strip
-_MAX_CELLS = 4096  # beyond this a picture is solid ink
+_MAX_CELLS = {1: 500, 2: 2500}  # by dimension; beyond this a picture is solid ink
 _MAX_POINTS = 100_000  # keeps the refit a small part of a run
 _MAX_DOTS = 500
 
@@ -38,7 +38,7 @@ def sketch_table(cases: Sequence[Case]) -> pa.Table:
         # A replication that raises is reported by the run itself; it only loses its picture.
         with suppress(Exception):
             estimate, law = fit_case(case, [0])
-            if len(estimate.partition) <= _MAX_CELLS:
+            if len(estimate.partition) <= _MAX_CELLS[estimate.d]:
                 labels = {"distribution": case.distribution.title, "scheme": case.scheme.title}
                 rows.append(labels | sketch(estimate, law).row())
     return pa.Table.from_pylist(rows, _SCHEMA)
@@ -48,7 +48,7 @@ def _chosen(cases: Sequence[Case]) -> list[Case]:
     strips: dict[tuple[str, str], list[Case]] = defaultdict(list)
     for case in sorted(cases, key=lambda case: case.n):
         cheap = case.sampling == "direct" or case.n <= _MAX_POINTS
-        if cheap and case.setting.d <= 2 and case.scheme.cost(case.setting).cells <= _MAX_CELLS:
+        if cheap and case.scheme.cost(case.setting).cells <= _MAX_CELLS.get(case.setting.d, 0):
             strips[case.distribution.title, case.scheme.title].append(case)
 
     chosen = []
@@ -68,6 +68,7 @@ def sketch(estimate: Estimate, law: Distribution | None) -> Sketch:
     x = law.sample(512, stream("sketch")) if law else estimate.sample.x
     window = _window(x, law.core if law else estimate.sample.box)
     cells_end = window
+    values: Floats | Ints
     if isinstance(estimate, Density):
         values, classes = estimate.heights.ravel(), 0
         lo, hi = (np.atleast_2d(corner)[0] for corner in estimate.box)
@@ -135,7 +136,7 @@ def _truth(law: Distribution, window: Box) -> Floats:
         levels = [(z[0], share * np.nanquantile(z, 0.999)) for share in (0.1, 0.35, 0.6, 0.85)]
     lines: list[Any] = []
     for surface, level in levels:
-        lines += contour_generator(*axes, surface.reshape(steps, steps)).lines(level)
+        lines += contour_generator(axes[0], axes[1], surface.reshape(steps, steps)).lines(level)
     return joined(lines)
 
 

@@ -17,7 +17,7 @@ _LINES: dict[Stroke, dict[str, Any]] = {
     "worst": {"linewidth": 0.9, "linestyle": (0, (1, 1.2)), "zorder": 4},
     "interval": {"linewidth": 0.7, "marker": "_", "markersize": 3, "zorder": 4},
     "mean": {"linewidth": 0.9, "zorder": 5},
-    "dot": {"linestyle": "none", "zorder": 5},
+    "dot": {"linestyle": "none", "zorder": 7},
     "fit": {"linewidth": 0.7, "linestyle": (0, (4, 2.5)), "color": "black", "zorder": 6},
 }
 

@@ -34,7 +34,9 @@ def sweep_panels(
         values = replicates.groupby(_CASE, observed=True)[column].first().rename("value")
         swept = rows.join(values.astype(float), on=_CASE).assign(family=rows["scheme"].map(family))
         swept = swept.dropna(subset=["value", "family"])
-        panels = [_panel(*group, styles) for group in swept.groupby("distribution", sort=False)]
+        panels = [
+            _panel(name, own, styles) for name, own in swept.groupby("distribution", sort=False)
+        ]
         yield parameter, [panel for panel in panels if panel.plots[0].curves]
 
 

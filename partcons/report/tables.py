@@ -15,7 +15,7 @@ from partcons.errors import InputError, suggest
 from partcons.report.curves import check_metric, cleaned, groups, main_metrics, metric_title
 from partcons.report.grids import Grid, as_latex, as_markdown, as_text
 from partcons.report.numbers import size, with_error
-from partcons.report.reach import Reach, reach
+from partcons.report.reach import Reach, reaches
 from partcons.results import Results, find
 from partcons.theory.trend import Curve
 
@@ -111,11 +111,8 @@ def _reaches(results: Results, rows: pd.DataFrame, value: float) -> Iterator[tup
         known = conditions.get(key[:2], set())
         # Where theory gives no consistency, a floor may lie just beyond the sizes simulated.
         extend = "fail" not in known or "hold" in known
-        n = columns["n"].astype(float)
-        mean, q95 = (reach(Curve(n, columns[y], columns["se"]), value, extend) for y in _LEVELS)
-        if q95.basis == "extrapolated" and mean.n is None:
-            q95 = mean
-        yield *key, columns["failed"].sum(), mean, q95
+        mean = Curve(columns["n"].astype(float), columns["mean"], columns["se"])
+        yield *key, columns["failed"].sum(), *reaches(mean, columns["q95"], value, extend)
 
 
 def _reach_grid(title: str, results: Results, rows: pd.DataFrame, value: float) -> Grid:
@@ -132,8 +129,8 @@ def _reach_text(found: Reach) -> str:
     if found.n is None:
         return "not reached (stalls)" if found.basis == "stalls" else found.basis
     if found.basis in ("smallest n", "simulated"):
-        return "≤ " * (found.basis == "smallest n") + size(int(found.n))
-    rough = f"{found.n:.0f}" if found.n < 1000 else re.sub(r"\+0?", "", f"{found.n:.1e}")
+        return "≤ " * (found.basis == "smallest n") + size(found.n)
+    rough = str(found.n) if found.n < 1000 else re.sub(r"\+0?", "", f"{found.n:.1e}")
     return f"≈ {rough}" if found.basis == "interpolated" else f"{rough} (extrapolated)"
 
 
