@@ -19,7 +19,7 @@ from partcons.report.charts import Sketch, Strip
 from partcons.report.lettering import literal, wrapped
 from partcons.report.numbers import counted, short
 from partcons.report.sheet import PAD, SMALL, TITLE, Sheet, leading
-from partcons.report.style import COLOURS, INK
+from partcons.report.style import INK
 
 if TYPE_CHECKING:
     from partcons.estimates import Estimate
@@ -65,7 +65,14 @@ def plot_estimate(estimate: "Estimate", distribution: Any = None, ax: Axes | Non
         axis.label.set(**literal(str(name)))
     if len(classes):
         patches = [Patch(facecolor=c, edgecolor=_WALLS) for c in _votes(np.arange(len(classes)))]
-        legend = ax.legend(patches, ["class"] * len(classes), title="vote", loc="upper right")
+        legend = ax.legend(
+            patches,
+            ["class"] * len(classes),
+            title="vote",
+            loc="upper left",
+            bbox_to_anchor=(1, 1),
+            frameon=False,
+        )
         for text, name in zip(legend.get_texts(), classes, strict=True):
             text.set(**literal(str(name)))
         if estimate.d == 1 and not law:
@@ -103,7 +110,7 @@ def draw_sketch(ax: Axes, sketch: Sketch) -> None:
     ax.add_line(Line2D(*sketch.walls.T, color=_WALLS, **faded))
     for label in np.unique(sketch.dots[:, 2]).astype(int):
         x1, x2, _ = sketch.dots[sketch.dots[:, 2] == label].T
-        shade = COLOURS[label % len(COLOURS)] if sketch.classes else INK
+        shade = 0.5 * _votes(label)[:3] ** 3 if sketch.classes else INK
         marks: Any = {"marker": "o^sDv"[label % 5], "markersize": 1.8, "markeredgewidth": 0}
         ax.add_line(Line2D(x1, x2, linestyle="none", color=shade, **marks))
     ax.add_line(Line2D(*sketch.truth.T, color="black", linewidth=0.9))

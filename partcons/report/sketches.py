@@ -90,7 +90,8 @@ def sketch(estimate: Estimate, law: Distribution | None) -> Sketch:
         heights = np.ones(len(cell)) if classes else values[cell]
         polygons = walls = rectangles(np.c_[lo, np.zeros(len(cell))], np.c_[hi, heights])
         if law and not classes:
-            top = min(max(top, np.nanmax(truth[:, 1])), ceiling)
+            peak, high = np.nanquantile(truth[:, 1], [1, 0.99])
+            top = min(max(top, peak), ceiling, 2 * high or np.inf)
         window = Box(np.r_[window.lo, 0], np.r_[window.hi, top * (1 if classes else 1.06) or 1])
 
     return Sketch(

@@ -5,7 +5,7 @@ from typing import Any
 from partcons.report.charts import Stroke
 
 # Okabe and Ito's colours for the colour-blind, less yellow, in an order that alternates in grey.
-COLOURS = ("#0072B2", "#D55E00", "#009E73", "#222222", "#E69F00", "#CC79A7", "#56B4E9")
+_COLOURS = ("#0072B2", "#D55E00", "#009E73", "#222222", "#E69F00", "#CC79A7", "#56B4E9")
 _MARKERS = ("o", "s", "^", "D", "v", "P", "X", "*", "<", ">", "p")
 INK, GREY, FAINT = "#222222", "#8C8C8C", "#E8E8E8"
 
@@ -23,7 +23,7 @@ _LINES: dict[Stroke, dict[str, Any]] = {
 
 
 def colour(style: int | None) -> str:
-    return GREY if style is None else COLOURS[style % len(COLOURS)]
+    return GREY if style is None else _COLOURS[style % len(_COLOURS)]
 
 
 def line_style(stroke: Stroke, style: int | None) -> dict[str, Any]:
