@@ -5,10 +5,11 @@ import re
 import unicodedata
 from collections.abc import Callable, Collection, Iterable, Mapping
 from enum import Enum
-from functools import cached_property
+from functools import cached_property, lru_cache
 from operator import attrgetter
 from pathlib import PurePath
-from typing import Annotated, Any, ClassVar, Literal, get_args, get_origin
+from types import UnionType
+from typing import Annotated, Any, ClassVar, Literal, Union, get_args, get_origin
 
 import numpy as np
 from pydantic import AfterValidator, BaseModel, ConfigDict, ValidationError, model_validator
@@ -18,6 +19,7 @@ from partcons.parameters import Formula
 from partcons.plugins import blame_plugins, blank, plugin_file, plugin_name
 
 
+@lru_cache(maxsize=4096)
 def simplified(name: str) -> str:
     """A name as it is compared: without case, spaces, `-` and `_`."""
     return re.sub(r"[-_\s–]", "", name.lower())
@@ -30,10 +32,20 @@ def spelled(word: Any, choices: Iterable[Any]) -> Any:
     return next((c for c in choices if simplified(str(c)) == simplified(word)), word)
 
 
-def _words(annotation: Any) -> list[Any]:
-    if get_origin(annotation) is Literal:
-        return list(get_args(annotation))
-    return [word for argument in get_args(annotation) for word in _words(argument)]
+def alternatives(annotation: Any) -> list[Any]:
+    """The members of a union type; any other type alone."""
+    origin, arguments = get_origin(annotation), get_args(annotation)
+    if origin is Annotated:
+        return alternatives(arguments[0])
+    if origin in (Union, UnionType):
+        return [member for argument in arguments for member in alternatives(argument)]
+    return [annotation]
+
+
+def words_of(annotation: Any) -> list[Any]:
+    """The literal values that a type allows."""
+    literals = (member for member in alternatives(annotation) if get_origin(member) is Literal)
+    return [word for literal in literals for word in get_args(literal)]
 
 
 def _one_line(text: str) -> str:
@@ -81,7 +93,7 @@ class Model(BaseModel):
             if key in respelled:
                 raise InputError(f"'{key}' is given twice. Remove one.", (typed,))
             field = cls.model_fields.get(key)
-            respelled[key] = spelled(value, _words(field.annotation)) if field else value
+            respelled[key] = spelled(value, words_of(field.annotation)) if field else value
         return respelled
 
     @classmethod
@@ -124,6 +136,12 @@ class Component(Model):
         """The fields that determine results."""
         fields = (key for key in type(self).model_fields if key not in self.settings)
         return {key: getattr(self, key) for key in fields} | (self.model_extra or {})
+
+    @property
+    def given_settings(self) -> dict[str, Any]:
+        """The settings that are in force, with the title as the label."""
+        given = {key: getattr(self, key) for key in self.settings} | {"label": self.title}
+        return {key: value for key, value in given.items() if value is not None}
 
     def describe(
         self,
@@ -182,7 +200,7 @@ class Component(Model):
         return (
             type(other) is type(self)
             and self.identity == other.identity
-            and all(getattr(self, key) == getattr(other, key) for key in self.settings)
+            and self.given_settings == other.given_settings
         )
 
     def __hash__(self) -> int:
@@ -211,6 +229,8 @@ def display(value: Any) -> str:
         return f"({value.title})" if "," in value.title else value.title
     if isinstance(value, list | tuple):
         return f"[{', '.join(map(display, value))}]"
+    if isinstance(value, Enum):
+        return display(value.value)
     if isinstance(value, float):
         return f"{value:.10g}"
     return str(value) if isinstance(value, str | Formula) else " ".join(_object_text(value).split())

@@ -128,9 +128,9 @@ class _Walk:
         used += [cell.cell_contents for cell in value.__closure__ or ()]
         modules = [m for m in used if isinstance(m, ModuleType) and self._follows(m.__name__)]
         for module in modules:  # grows, to reach package.module.function
-            members = [vars(module)[name] for name in names if name in vars(module)]
-            used += members
-            modules += [m for m in members if isinstance(m, ModuleType) and m not in modules]
+            named = [vars(module)[name] for name in names if name in vars(module)]
+            used += named
+            modules += [m for m in named if isinstance(m, ModuleType) and m not in modules]
         return [value.__code__, value.__defaults__, value.__kwdefaults__, used]
 
 

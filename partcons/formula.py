@@ -18,6 +18,7 @@ from partcons.errors import InputError, suggest
 
 MAX_LENGTH = 1000
 MAX_DEPTH = 100
+PLAIN_NUMBERS = "Write 1000 or 1e3 for 1,000, and 0.5 for 0,5"
 
 Functions = Mapping[str, Callable[..., Any]]
 
@@ -50,10 +51,24 @@ _DECIMAL: Functions = {
     "min": min,
     "max": max,
 }
+_INSTEAD = {
+    "ln": "Write log.",
+    "log10": "Write log(…)/log(10).",
+    "pow": "Write a^b.",
+    "round": "Leave it out: a count is rounded already.",
+}
 _NUMPY: Functions = {name: getattr(np, name) for name in _DECIMAL} | {
     "min": np.minimum,
     "max": np.maximum,
 }
+
+
+def _sum(a: Decimal, b: Decimal) -> Decimal:
+    """a + b, or 0 if only rounding is left, so that ceil(8^(1/3) - 2) is 0."""
+    return Decimal(0) if _SNAP.plus(a) == -_SNAP.plus(b) and a.is_finite() else a + b
+
+
+_CANCELLING: Functions = {**_DECIMAL, "add": _sum, "sub": lambda a, b: _sum(a, -b)}
 
 
 def fold(
@@ -65,6 +80,7 @@ def fold(
     """Evaluate a checked syntax tree in any arithmetic: decimal, NumPy or symbolic.
 
     `number` converts a literal, `variables` includes `pi`, and `min` and `max` take two arguments.
+    `functions` may also replace an operator, under its name in the `operator` module.
     """
 
     def value(node: Any) -> Any:
@@ -76,7 +92,8 @@ def fold(
             function, arguments = functions[node.func.id], [value(a) for a in node.args]  # type: ignore[attr-defined]
             return reduce(function, arguments) if len(arguments) > 1 else function(*arguments)
         operands = [node.left, node.right] if isinstance(node, ast.BinOp) else [node.operand]
-        return getattr(operator, _OPERATORS[type(node.op)])(*map(value, operands))
+        name = _OPERATORS[type(node.op)]
+        return functions.get(name, getattr(operator, name))(*map(value, operands))
 
     return value(node)
 
@@ -98,7 +115,7 @@ def _checked(node: ast.expr, depth: int = 0) -> ast.expr:
             return ast.BinOp(_checked(node.left, depth + 1), op, _checked(node.right, depth + 1))
         case ast.Call(func=ast.Name(id=name), keywords=[]):
             if name not in _DECIMAL:
-                hint = "Write log." if name == "ln" else suggest(name, _DECIMAL)
+                hint = _INSTEAD.get(name) or suggest(name, _DECIMAL)
                 raise InputError(f"'{name}' is not a function. {hint}")
             several = name in ("min", "max")
             if not node.args or (len(node.args) > 1) != several:
@@ -107,7 +124,7 @@ def _checked(node: ast.expr, depth: int = 0) -> ast.expr:
                 )
             return ast.Call(ast.Name(name), [_checked(a, depth + 1) for a in node.args], [])
         case ast.Tuple():
-            raise InputError("it holds a comma. Write 1000 or 1e3 for 1,000, and 0.5 for 0,5.")
+            raise InputError(f"it holds a comma. {PLAIN_NUMBERS}; a list goes in [ ].")
     raise InputError(f"it may use only numbers, + - * / ^ and {', '.join(_DECIMAL)}.")
 
 
@@ -132,7 +149,9 @@ def parse(text: str) -> ast.expr:
         if text.count("(") != text.count(")"):
             cause = "its brackets do not match. Put a formula that holds a comma in quotes."
         elif re.search(r"\d,\d", text):
-            cause = "it holds a comma. Write 1000 or 1e3 for 1,000, and 0.5 for 0,5."
+            cause = f"it holds a comma. {PLAIN_NUMBERS}."
+        elif re.fullmatch(r"\d+([ '’]\d+)+", text):
+            cause = "its digits are split. Write 10000 or 1e4, and commas between values."
         else:
             cause = "it is not arithmetic. Write every * and bracket, as in 2*log(n)."
     raise InputError(f"cannot read the formula '{text}': {cause}")
@@ -145,7 +164,7 @@ def precise_value(text: str, **variables: int) -> Decimal:
     try:
         with decimal.localcontext(_PRECISE):
             values = {name: Decimal(int(value)) for name, value in variables.items()}
-            result = fold(parse(text), Decimal, values | {"pi": _PI}, _DECIMAL)
+            result = fold(parse(text), Decimal, values | {"pi": _PI}, _CANCELLING)
         if result.is_finite():
             return _SNAP.plus(result)
         cause = "undefined"
@@ -155,6 +174,11 @@ def precise_value(text: str, **variables: int) -> Decimal:
         cause = "undefined"
     fix = f" at {where}. Change the formula or the sizes." if where else ". Change it."
     raise InputError(f"'{text}' is {cause}{fix}")
+
+
+def nearest(value: Decimal) -> int:
+    """The nearest integer, with halves going away from zero."""
+    return int(value.to_integral_value(decimal.ROUND_HALF_UP))
 
 
 def array_value(tree: ast.expr, variables: Mapping[str, Any], shape: tuple[int, ...]) -> Floats:

@@ -1,9 +1,7 @@
 """The types that a scheme, distribution or metric gives its parameters."""
 
 import ast
-import math
 import re
-from decimal import Decimal
 from numbers import Real
 from typing import Annotated, Any, ClassVar, Self
 
@@ -13,7 +11,7 @@ from pydantic_core import core_schema
 
 from partcons.arrays import Floats
 from partcons.errors import InputError
-from partcons.formula import array_value, parse, precise_value, variables_in
+from partcons.formula import array_value, nearest, parse, precise_value, variables_in
 
 _JSON_SCHEMA = {"type": ["number", "string"]}
 
@@ -39,7 +37,10 @@ class Formula:
 
     @property
     def canonical(self) -> str:
-        """One spelling for all the ways of typing this formula."""
+        """One spelling for all the ways of typing this formula; a constant's is its value."""
+        if not self.variables:
+            value = precise_value(self.text)
+            return str(int(value)) if value == int(value) else repr(float(value))
         return ast.unparse(self.tree).replace(" ** ", "^").replace(" ", "")
 
     def at(self, n: int) -> Self:
@@ -91,7 +92,7 @@ class Count(Quantity):
             raise InputError(f"a count must be positive, not {self.text}.")
 
     def __call__(self, n: int, d: int) -> int:
-        count = max(1, math.floor(precise_value(self.text, n=n, d=d) + Decimal("0.5")))
+        count = max(1, nearest(precise_value(self.text, n=n, d=d)))
         if count > 10**18:
             raise InputError(f"'{self.text}' is above 1e18 at n = {n}. Use a smaller count.")
         return count

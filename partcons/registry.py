@@ -68,6 +68,8 @@ def lookup(kind: Kind, name: Any) -> type[Component]:
         raise InputError(f"the name of a {kind} is text, not {name!r:.60}. See `partcons list`.")
     if ":" in name:
         return load_plugin(name, base_class(kind))
+    if name.endswith(".py"):
+        raise InputError(f"a plug-in needs its class too. Write {name}:MyClass.")
     names = list(BUILT_IN[kind])
     if target := BUILT_IN[kind].get(spelled(name, names)):
         module, attribute = target.split(":")

@@ -2,14 +2,13 @@
 
 import math
 import re
-from decimal import Decimal
 from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BeforeValidator, Field, PlainValidator, create_model
 
 from partcons.component import Model, Text
 from partcons.errors import InputError, inside
-from partcons.formula import precise_value
+from partcons.formula import nearest, precise_value
 from partcons.parameters import Formula, whole_number
 from partcons.simulation import MAX_N
 from partcons.spec.limits import MAX_NAME_BYTES, MAX_REPLICATIONS, MAX_SIZES
@@ -69,7 +68,7 @@ def _log_spaced(entry: dict[str, Any]) -> list[int]:
         raise InputError("one point cannot span a range. Give 2 or more.", ("points",))
     steps = points - 1 if points else max(1, round(2 * abs(math.log10(b / a))))
     exact = (precise_value(f"{a}*({b}/{a})^({i}/{steps})") for i in range(steps + 1))
-    return [math.floor(size + Decimal("0.5")) for size in exact]
+    return [nearest(size) for size in exact]
 
 
 def _sizes(value: Any) -> tuple[int, ...]:

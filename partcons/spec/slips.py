@@ -7,14 +7,14 @@ import re
 from itertools import pairwise
 
 from ruamel.yaml.error import MarkedYAMLError
-from ruamel.yaml.nodes import MappingNode, Node, ScalarNode
+from ruamel.yaml.nodes import CollectionNode, MappingNode, Node, ScalarNode
 
 from partcons.component import simplified
 from partcons.errors import Location
+from partcons.formula import PLAIN_NUMBERS
 
 Slip = tuple[int, str]
 
-_NUMBERS = "Write 1000 or 1e3 for 1,000, and 0.5 for 0,5"
 _WHOLE = {"n", "maxn", "replications"}
 
 
@@ -25,7 +25,7 @@ def _bare(node: Node) -> str:
 
 def comma_slip(node: Node) -> Slip | None:
     """A comma between [ ] or { } that splits what was meant as one value."""
-    if isinstance(node, ScalarNode) or not node.flow_style:
+    if not (isinstance(node, CollectionNode) and node.flow_style):
         return None
     is_mapping = isinstance(node, MappingNode)
     items = [part for pair in node.value for part in pair] if is_mapping else node.value
@@ -46,7 +46,7 @@ def _stray_key(node: Node) -> Slip | None:
             if ":" in key.value:
                 message = f"'{key.value}' is one word. Put a space after the colon."
             elif before[-1:].isdigit() and key.value[0].isdigit():
-                message = f"a comma splits the number '{before},{key.value}'. {_NUMBERS}."
+                message = f"a comma splits the number '{before},{key.value}'. {PLAIN_NUMBERS}."
             else:
                 message = (
                     f"'{key.value}' has no value. Write key: value, "
@@ -66,7 +66,7 @@ def _split_number(items: list[Node]) -> Slip | None:
         padded = re.fullmatch(r".*\d,0\d+", text)
         if padded or (some_spaced and re.fullmatch(r"-?(\d{1,3},\d{3}|0,\d+)", text)):
             return left.start_mark.line, (
-                f"the comma in '{text}' makes two numbers of it. {_NUMBERS}; "
+                f"the comma in '{text}' makes two numbers of it. {PLAIN_NUMBERS}; "
                 "if two are meant, put a space after the comma."
             )
     return None

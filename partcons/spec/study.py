@@ -66,6 +66,4 @@ class Spec:
 
 
 def _entry(component: Component) -> dict[str, Any]:
-    settings = {key: getattr(component, key) for key in component.settings}
-    given = {key: value for key, value in settings.items() if value is not None}
-    return component.describe(name=reference) | given | {"label": component.title}
+    return component.describe(name=reference) | component.given_settings

@@ -12,7 +12,7 @@ from typing import Annotated, Any, Literal, NamedTuple, Union, get_args, get_ori
 
 import numpy as np
 
-from partcons.component import Component, display, spelled
+from partcons.component import Component, alternatives, display, spelled, words_of
 from partcons.errors import InputError, Location, dotted, inside
 from partcons.registry import BUILT_IN, Kind, base_class, build, resolve
 from partcons.spec.limits import MAX_ENTRIES
@@ -26,21 +26,11 @@ class Variant(NamedTuple):
     indices: Location = ()  # its place in the list, if the value itself is swept
 
 
-def _members(annotation: Any) -> list[Any]:
-    """The alternatives that a type allows."""
-    origin, arguments = get_origin(annotation), get_args(annotation)
-    if origin is Annotated:
-        return _members(arguments[0])
-    if origin in (Union, UnionType):
-        return [member for argument in arguments for member in _members(argument)]
-    return [annotation]
-
-
 def _list_depth(annotation: Any) -> float:
     """How deep the lists in one value of this type can nest; infinite if it does not say."""
     origin, arguments = get_origin(annotation) or annotation, get_args(annotation)
     if origin in (Annotated, Union, UnionType):
-        return max(map(_list_depth, _members(annotation)))
+        return max(map(_list_depth, alternatives(annotation)))
     if origin in (Any, object, np.ndarray):
         return math.inf
     if not isinstance(origin, type) or not issubclass(origin, Iterable):
@@ -69,7 +59,7 @@ def is_sweep(value: Any, annotation: Any) -> bool:
     """Whether `value` is a list of values of this type, rather than one such value."""
     if not isinstance(value, list):
         return False
-    words = [w for m in _members(annotation) if get_origin(m) is Literal for w in get_args(m)]
+    words = words_of(annotation)
     has_word = any(spelled(item, words) in words for item in value if isinstance(item, str))
     return has_word or _depth(value) > _list_depth(annotation)
 
@@ -155,7 +145,7 @@ def expand(kind: Kind, entry: Any) -> list[Variant]:
             if key not in chosen:
                 raise
             raise type(error)(error.message, (key, *chosen[key].indices, *rest)) from None
-        choices = []
+        choices: list[tuple[Location, str]] = []
         for key, variant in chosen.items():
             if variant.indices:
                 choices.append(((key,), display(component.parameters.get(key, variant.value))))

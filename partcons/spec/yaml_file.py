@@ -8,6 +8,7 @@ from ruamel.yaml import YAML
 from ruamel.yaml.error import MarkedYAMLError, YAMLError
 from ruamel.yaml.nodes import MappingNode, Node, ScalarNode, SequenceNode
 from ruamel.yaml.reader import ReaderError
+from ruamel.yaml.scanner import Scanner
 
 from partcons.component import simplified
 from partcons.errors import InputError, Location
@@ -37,12 +38,26 @@ def read_yaml(path: Path) -> tuple[Any, Origin]:
         return None if root is None else reader.value(root, ()), reader.origin
 
 
+class _TooDeep(MarkedYAMLError):
+    pass
+
+
+class _ShallowScanner(Scanner):
+    """Stops at the limit on nesting, past which scanning takes quadratic time."""
+
+    def fetch_more_tokens(self) -> Any:
+        if self.flow_level + len(self.indents) > MAX_NESTING + 1:
+            raise _TooDeep(problem_mark=self.reader.get_mark())
+        return super().fetch_more_tokens()
+
+
 class _Reader:
     """Walks the YAML node graph, which still knows how and where each value was typed."""
 
     def __init__(self, path: Path) -> None:
         self.origin = Origin(path)
         self._yaml = YAML(typ="safe", pure=True)
+        self._yaml.Scanner = _ShallowScanner
         self._budget = Budget()
 
     def _error(self, line: int, message: str) -> InputError:
@@ -51,6 +66,9 @@ class _Reader:
     def compose(self, content: bytes) -> Node | None:
         try:
             return self._yaml.compose(content)
+        except _TooDeep as error:
+            message = f"this nests more than {MAX_NESTING} levels deep. Flatten it."
+            raise self._error(error.problem_mark.line, message) from None
         except MarkedYAMLError as error:
             line, fix = syntax_fix(error)
             cause = ", ".join(filter(None, [error.context, error.problem]))
@@ -58,9 +76,6 @@ class _Reader:
         except ReaderError as error:
             message = f"this is not plain UTF-8 text ({error.reason}). Save the file as UTF-8."
             raise self._error(content.count(b"\n", 0, error.position), message) from None
-        except RecursionError:
-            message = f"the spec nests more than {MAX_NESTING} levels deep. Flatten it."
-            raise self._error(0, message) from None
         except (YAMLError, ValueError, OverflowError, AssertionError) as error:
             # ruamel lets these escape for an impossible \U escape or %YAML version.
             raise self._error(0, f"invalid YAML ({error}). Correct or remove it.") from None
