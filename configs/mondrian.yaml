@@ -1,8 +1,9 @@
 title: A Mondrian-style random tree against the classic rules
+# The Bayes boundary lies at no simple fraction, which would favour the grid and the median tree.
 distribution:
   name: posterior
   d: [1, 2, 5]
-  eta: 0.5 + 0.4*sin(2*pi*x1)
+  eta: 0.5 + 0.4*cos(7*x1)
 scheme:
   - {name: ../experiments/mondrian.py:Mondrian, min_leaf: sqrt(n), label: Mondrian}
   - {name: tree, split: median, min_leaf: sqrt(n), label: median tree}

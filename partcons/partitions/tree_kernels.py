@@ -43,12 +43,13 @@ def descend(
     """
     cell = np.empty(len(x), np.int64)
     rows, nodes = np.empty(_BLOCK, np.uint64), np.empty(_BLOCK, np.uint64)
+    stride = _STRIDE if normals is None or x.shape[1] < _STRIDE else 1  # long steps go one by one
     for start in range(0, len(x), _BLOCK):
         moving = np.uint64(min(_BLOCK, len(x) - start))
         for i in range(moving):
             rows[i], nodes[i] = start + i, 0
         while moving:
-            for _ in range(_STRIDE):
+            for _ in range(stride):
                 for i in range(moving):
                     row, node = rows[i], nodes[i]
                     if normals is None:

@@ -3,7 +3,7 @@
 from typing import Any, Self
 
 import numpy as np
-from pydantic import ConfigDict, model_validator
+from pydantic import ConfigDict, SkipValidation, model_validator
 
 from partcons.arrays import Floats
 from partcons.component import spelled
@@ -14,7 +14,7 @@ from partcons.partitions.polytopes import check_dimension
 from partcons.partitions.trees import BoxTree
 from partcons.partitions.voronoi import Voronoi
 from partcons.schemes.base import Complexity, Scheme, Setting
-from partcons.schemes.sklearn_parameters import MODULES, estimator_class, objection, read_parameter
+from partcons.schemes.sklearn_parameters import estimator_class, objection, read_parameter, unpack
 from partcons.sources.points import Points
 
 
@@ -28,35 +28,23 @@ class Sklearn(Scheme):
 
     name = "sklearn"
 
-    estimator: str | object = "DecisionTreeClassifier"  # a name; an object only by way of `of`
+    estimator: SkipValidation[str] = "DecisionTreeClassifier"  # from Python, also an object
 
     @classmethod
     def of(cls, estimator: Any) -> Self:
         """The scheme for an estimator object, which is copied and never fitted itself."""
-        from sklearn.base import clone
-
-        name, given = type(estimator).__name__, estimator.get_params()
-        if isinstance(given.get("random_state"), np.random.RandomState):
-            given["random_state"] = None  # its state would depend on what ran before
-        if name in MODULES and type(estimator) is estimator_class(name):
-            defaults = type(estimator)().get_params()
-            changed = {key: v for key, v in given.items() if repr(v) != repr(defaults[key])}
-            return cls(estimator=name, **changed)
-        if type(inner := _searched(estimator)).__module__.startswith("sklearn."):
-            estimator_class(type(inner).__name__)
-        # An estimator's repr is abridged, so its parameters go beside it to fix the identity.
-        plain = {key: v for key, v in given.items() if not hasattr(v, "get_params")}
-        return cls(estimator=clone(estimator), label=" ".join(repr(estimator).split()), **plain)
+        return cls(estimator=estimator)
 
     @model_validator(mode="before")
     @classmethod
     def _read(cls, values: dict[str, Any]) -> dict[str, Any]:
         values = cls._respell(values)  # type: ignore[operator]
-        name = values.get("estimator", cls.model_fields["estimator"].default)
-        if hasattr(name, "get_params") and not isinstance(name, type):
-            return values
+        given = values.pop("estimator", cls.model_fields["estimator"].default)
         with inside("estimator"):
-            estimator = estimator_class(name.__name__ if isinstance(name, type) else str(name))
+            values = unpack(given) | values
+        if not isinstance(values["estimator"], str):
+            return values
+        estimator = estimator_class(values["estimator"])
         known = estimator().get_params()
         read = {key: value for key, value in values.items() if key in cls.model_fields}
         for typed in [key for key in values if key not in read]:
@@ -66,14 +54,14 @@ class Sklearn(Scheme):
                 if key in read:
                     raise InputError(f"'{key}' is given twice. Remove one.")
                 read[key] = read_parameter(estimator, key, values[typed])
-        return read | {"estimator": estimator.__name__}
+        return read
 
     def model(self, n: int, d: int) -> Any:
         """A new estimator, with its formulas evaluated."""
         from sklearn.base import clone
 
         named = isinstance(self.estimator, str)
-        model = estimator_class(str(self.estimator))() if named else clone(self.estimator)
+        model = estimator_class(self.estimator)() if named else clone(self.estimator)
         values = self.values(n, d)
         return model.set_params(**{key: values[key] for key in self.model_extra or {}})
 
@@ -125,16 +113,10 @@ class Sklearn(Scheme):
             return None
         if "n_clusters" in given:  # each of the bisecting hyperplanes parts n points in n^d ways
             return Complexity("n_clusters", "n_clusters^2*d*log(n)")
-        if isinstance(given.get("min_samples_leaf"), Quantity | int):
-            return Complexity("n/min_samples_leaf", "n/min_samples_leaf*d*log(n)")
-        if given.get("max_leaf_nodes"):
-            return Complexity("max_leaf_nodes", "max_leaf_nodes*d*log(n)")
-        return None
-
-
-def _searched(estimator: Any) -> Any:
-    """The estimator that a search over parameters tunes; any other estimator itself."""
-    return estimator.estimator if hasattr(estimator, "refit") else estimator
+        limits = {"min_samples_leaf": "n/min_samples_leaf", "max_leaf_nodes": "max_leaf_nodes"}
+        bounds = [limits[key] for key in limits if isinstance(given.get(key), Quantity | int)]
+        cells = f"min({', '.join(bounds)})" if len(bounds) > 1 else "".join(bounds)
+        return Complexity(cells, f"{cells}*d*log(n)") if bounds else None
 
 
 def _leaves(tree: Any) -> BoxTree:

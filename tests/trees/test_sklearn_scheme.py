@@ -46,6 +46,7 @@ def test_a_clusterer_gives_its_cells_to_a_density(d):
     assert estimate.volumes.sum() == pytest.approx(np.ptp(X[:, :d], axis=0).prod())
 
 
+@pytest.mark.filterwarnings("ignore:Affinity propagation did not converge")
 @pytest.mark.parametrize("name", MODULES)
 def test_every_estimator_that_can_be_named_fits(name):
     x = X[:60] / 4 + 5 * np.eye(3, 2)[np.arange(60) % 3]
@@ -66,6 +67,7 @@ def test_every_estimator_that_can_be_named_fits(name):
         ("max_features", "log2", "log2"),
         ("max_features", "d/4", 1),
         ("max_features", 1.0, 1.0),
+        ("class_weight", {"0": 1, "1": 2}, {0: 1, 1: 2}),
     ],
 )
 def test_parameters_reach_the_estimator_with_the_right_type(key, typed, value):
@@ -77,6 +79,12 @@ def test_a_spec_sweeps_parameters_and_resolves_to_itself():
     spec = read_spec({"distribution": "ripley", "scheme": scheme, "n": [100], "replications": 2})
     assert [pair.scheme.model(100, 2).ccp_alpha for pair in spec.pairs] == [0.001, 0.01]
     assert read_spec(spec.resolved()).pairs == spec.pairs
+
+
+def test_the_estimator_itself_can_be_swept():
+    scheme = {"name": "sklearn", "estimator": ["KMeans", "MiniBatchKMeans"], "n_clusters": "n/9"}
+    spec = read_spec({"distribution": "norm", "scheme": scheme, "n": [100], "replications": 2})
+    assert [pair.scheme.estimator for pair in spec.pairs] == scheme["estimator"]
 
 
 def test_identity_depends_on_the_parameters_and_nothing_else():
