@@ -8,7 +8,7 @@ from typing import Literal, get_origin
 from pydantic.fields import FieldInfo
 
 from partcons.component import Component, alternatives, display, words_of
-from partcons.registry import BUILT_IN, Kind, base_class, lookup
+from partcons.registry import BUILT_IN, Kind, base_class, classes_of, lookup
 
 _WIDTH = 100
 _INDENT = " " * 23
@@ -16,23 +16,19 @@ _INDENT = " " * 23
 
 def catalogue() -> str:
     """Every distribution, scheme and metric, with its meaning, parameters and defaults."""
-    from partcons.distributions.scipy_stats import scipy_names
-
-    scipy = (
-        f"Also any continuous scipy.stats name, with its own parameters: {', '.join(scipy_names())}"
-    )
-    shared = f"Every scheme also takes: {_parameters(base_class('scheme'), Component)}"
-    notes: dict[Kind, list[str]] = {"distribution": [scipy], "scheme": [shared], "metric": []}
-    lines = []
-    for kind, note in notes.items():
-        lines += [
-            f"{kind.capitalize()}s",
-            *_entries(kind),
-            *(_wrap("  ", n, "    ") for n in note),
-            "",
-        ]
-    lines.append("key=value is a default; a key alone is required; [key] may be left out.")
-    lines.append("Any entry takes a `label`. Name your own class as my_file.py:MyClass.")
+    scipy = [name for name in classes_of("distribution") if name not in BUILT_IN["distribution"]]
+    lines = [
+        "Distributions",
+        *_entries("distribution"),
+        _wrap("  From scipy.stats, with its parameters: ", ", ".join(scipy), "    "),
+        "\nSchemes",
+        *_entries("scheme"),
+        f"  Every scheme also takes: {_parameters(base_class('scheme'), Component)}",
+        "\nMetrics",
+        *_entries("metric"),
+        "\nkey=value is a default; a key alone is required; [key] may be left out.",
+        "Any entry takes a `label`. Name your own class as my_file.py:MyClass.",
+    ]
     return "\n".join(lines)
 
 

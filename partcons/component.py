@@ -195,6 +195,11 @@ class Component(Model):
         given = {k: v for k, v in self.parameters.items() if k in keys and v is not None}
         return ", ".join([self.short_name, *(f"{k} = {display(v)}" for k, v in given.items())])
 
+    @staticmethod
+    def adopt(entry: Any) -> "Component | None":
+        """The component that another library's object stands for, if there is one."""
+        return None
+
     def __eq__(self, other: object) -> bool:
         # Pydantic's own test would also compare cached tables.
         return (

@@ -55,4 +55,4 @@ def suggest(word: str, choices: Iterable[str]) -> str:
     if len(choices) > 24:
         return "`partcons list` shows the choices."
     separator = "; " if any("," in choice for choice in choices) else ", "
-    return f"Choose from {separator.join(choices)}." if choices else "Remove it."
+    return f"The choices are {separator.join(choices)}." if choices else "Remove it."

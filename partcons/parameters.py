@@ -31,7 +31,9 @@ class Formula:
         self.variables = variables_in(self.tree)
         for name in sorted(self.variables):
             if not re.fullmatch(self.allowed, name):
-                raise InputError(f"'{name}' is unknown in '{self.text}'. {self.hint}")
+                where = "" if name == self.text.lower() else f" in '{self.text}'"
+                hint = "Write exp(…) for a power of e." if name == "e" else self.hint
+                raise InputError(f"'{name}' is unknown{where}. {hint}")
         if not self.variables:
             precise_value(self.text)
 

@@ -5,6 +5,7 @@ A plug-in file travels as source text, so a worker needs no copy on disk and run
 
 import ast
 import builtins
+import copyreg
 import inspect
 import linecache
 import sys
@@ -27,6 +28,9 @@ from partcons.errors import InputError, suggest
 _PREFIX = "partcons_plugin_"
 _folder: ContextVar[Path] = ContextVar("plugin_folder", default=Path())
 _loading = threading.RLock()  # a worker may unpickle on several threads
+
+# A class from a script or notebook is pickled whole, and Python 3.11 keeps a lock in each of these.
+copyreg.pickle(cached_property, lambda p: (cached_property, (p.func,), {"attrname": p.attrname}))
 
 
 def _hash(value: object) -> str:

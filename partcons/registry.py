@@ -1,6 +1,7 @@
 """From a name in a spec to the class behind it. Each class is imported when first asked for."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from difflib import get_close_matches
 from importlib import import_module
 from typing import Any, Literal
@@ -57,15 +58,29 @@ BUILT_IN: dict[Kind, dict[str, str]] = {
 }
 
 
+# Common names whose nearest spelling would be a misleading suggestion.
+_ALSO_KNOWN_AS = {
+    "gaussian": "norm",
+    "exponential": "expon",
+    "studentt": "t",
+    "student": "t",
+    "claw": "marron_wand",
+    "histogram": "grid",
+    "cart": "tree",
+}
+
+
 def base_class(kind: Kind) -> Any:
     """`Distribution`, `Scheme` or `Metric`."""
     return getattr(import_module(f"partcons.{kind}s.base"), kind.capitalize())
 
 
 def lookup(kind: Kind, name: Any) -> type[Component]:
-    """The class that `name` stands for: built in, from scipy.stats, or a plug-in."""
+    """The class that `name` stands for: built in, from scipy.stats, a plug-in, or a class."""
+    if isinstance(name, type) and issubclass(name, base_class(kind)):
+        return name
     if not isinstance(name, str):
-        raise InputError(f"the name of a {kind} is text, not {name!r:.60}. See `partcons list`.")
+        raise InputError(f"{name!r:.60} is not the name of a {kind}. See `partcons list`.")
     if ":" in name:
         return load_plugin(name, base_class(kind))
     if name.endswith(".py"):
@@ -80,7 +95,22 @@ def lookup(kind: Kind, name: Any) -> type[Component]:
         if found := scipy_class(name):
             return found
         names += scipy_names()
-    raise InputError(f"unknown {kind} '{name}'. {suggest(name, names)}")
+    if "," in name:
+        fix = "Put a list in [ ], and parameters in { }."
+    else:
+        fix = suggest(_ALSO_KNOWN_AS.get(simplified(name), name), names)
+    raise InputError(f"unknown {kind} '{name}'. {fix}")
+
+
+def classes_of(kind: Kind) -> dict[str, type[Component]]:
+    """Every class that a spec can name without a plug-in."""
+    from partcons.distributions.scipy_stats import scipy_names
+
+    classes = {}
+    for name in [*BUILT_IN[kind], *(scipy_names() if kind == "distribution" else [])]:
+        with suppress(InputError):  # a scipy name that is refused
+            classes[name] = lookup(kind, name)
+    return classes
 
 
 def resolve(kind: Kind, entry: Mapping[Any, Any]) -> tuple[type[Component], dict[str, Any]]:
@@ -93,7 +123,7 @@ def resolve(kind: Kind, entry: Mapping[Any, Any]) -> tuple[type[Component], dict
         if close := get_close_matches("name", parameters, n=1):
             raise InputError("unknown key. Did you mean 'name'?", (close[0],))
         example = next(
-            (key for key in parameters if spelled(key, BUILT_IN[kind]) in BUILT_IN[kind]), "…"
+            (key for key in parameters if spelled(key, BUILT_IN[kind]) in BUILT_IN[kind]), "NAME"
         )
         raise InputError(
             f"this {kind} has no name. Write {{name: {example}, …}}; `partcons list` shows them."
@@ -107,9 +137,7 @@ def build(kind: Kind, entry: Any) -> Any:
     base = base_class(kind)
     if isinstance(entry, base):
         return entry
-    if isinstance(entry, type) and issubclass(entry, base):
-        return entry()
-    if isinstance(entry, str):
+    if isinstance(entry, str | type):
         return lookup(kind, entry)()
     if not isinstance(entry, Mapping):
         if adopted := base.adopt(entry):

@@ -4,15 +4,12 @@ It knows each name by its usual spelling only, and leaves formulas and ranges to
 """
 
 import inspect
-from contextlib import suppress
 from typing import Any
 
 from pydantic.json_schema import GenerateJsonSchema
 
 from partcons.component import Component
-from partcons.distributions.scipy_stats import scipy_names
-from partcons.errors import InputError
-from partcons.registry import BUILT_IN, Kind, lookup
+from partcons.registry import Kind, classes_of
 from partcons.spec.fields import Fields
 from partcons.spec.sweeps import nested_kind
 
@@ -59,17 +56,9 @@ def _one_or_list(schema: Schema) -> Schema:
     return {"anyOf": [schema, {"type": "array", "items": schema, "minItems": 1}]}
 
 
-def _classes(kind: Kind) -> dict[str, type[Component]]:
-    classes = {}
-    for name in [*BUILT_IN[kind], *(scipy_names() if kind == "distribution" else [])]:
-        with suppress(InputError):  # a scipy name that partcons refuses
-            classes[name] = lookup(kind, name)
-    return classes
-
-
 def _entry(kind: Kind) -> Schema:
     """A bare name, or a mapping whose keys depend on its name."""
-    classes = _classes(kind)
+    classes = classes_of(kind)
     names = {"anyOf": [{"enum": list(classes)}, _PLUGIN]}
     mapping = {
         "type": "object",

@@ -4,7 +4,7 @@ Each function gives the line (from 0) and what to tell the user.
 """
 
 import re
-from itertools import pairwise
+from itertools import pairwise, product
 
 from ruamel.yaml.error import MarkedYAMLError
 from ruamel.yaml.nodes import CollectionNode, MappingNode, Node, ScalarNode
@@ -16,6 +16,10 @@ from partcons.formula import PLAIN_NUMBERS
 Slip = tuple[int, str]
 
 _WHOLE = {"n", "maxn", "replications"}
+_BLANKS = {
+    "\t": "The line holds a tab. Replace tabs with spaces.",
+    "\xa0": "The line holds a non-breaking space. Replace it with a plain one.",
+}
 
 
 def _bare(node: Node) -> str:
@@ -23,7 +27,21 @@ def _bare(node: Node) -> str:
     return node.value if isinstance(node, ScalarNode) and not node.style else ""
 
 
-def comma_slip(node: Node) -> Slip | None:
+def find_slip(node: Node, location: Location) -> Slip | None:
+    """A slip in the way that one node, which is valid YAML, was typed."""
+    return _space_slip(node) or _comma_slip(node, location) or _point_slip(node, location)
+
+
+def _space_slip(node: Node) -> Slip | None:
+    """A non-breaking space, pasted from a page, where YAML needs a plain one."""
+    keys = [key for key, _ in node.value] if isinstance(node, MappingNode) else []
+    for word in [node, *keys]:
+        if re.search("^\xa0|^-\xa0|^\\w+:\xa0", _bare(word)):
+            return word.start_mark.line, _BLANKS["\xa0"]
+    return None
+
+
+def _comma_slip(node: Node, location: Location) -> Slip | None:
     """A comma between [ ] or { } that splits what was meant as one value."""
     if not (isinstance(node, CollectionNode) and node.flow_style):
         return None
@@ -36,7 +54,7 @@ def comma_slip(node: Node) -> Slip | None:
                 f"a comma splits '{left.value}, {_bare(right)}' in two. "
                 'Put a formula that holds a comma in quotes, as in "max(2, sqrt(n))".'
             )
-    return _stray_key(node) if is_mapping else _split_number(items)
+    return _stray_key(node) if is_mapping else _split_number(items, location)
 
 
 def _stray_key(node: Node) -> Slip | None:
@@ -57,14 +75,17 @@ def _stray_key(node: Node) -> Slip | None:
     return None
 
 
-def _split_number(items: list[Node]) -> Slip | None:
-    """[1,000] and [2,500, 5,000] are slips, but [100,200,500] is a list."""
+def _split_number(items: list[Node], location: Location) -> Slip | None:
+    """[1,000], [2,500, 5,000] and n: [2,500] are slips, but [100,200,500] is a list."""
     tight = [(a, b) for a, b in pairwise(items) if b.start_mark.index == a.end_mark.index + 1]
-    some_spaced = len(tight) < len(items) - 1
+    suspects = [r".*\d,0\d+"]
+    if len(tight) < len(items) - 1:  # the other commas have spaces
+        suspects += [r"-?\d{1,3},\d{3}", r"-?0,\d+"]
+    if location == ("n",):
+        suspects += [r"\d,\d{3}"]
     for left, right in tight:
         text = f"{_bare(left)},{_bare(right)}"
-        padded = re.fullmatch(r".*\d,0\d+", text)
-        if padded or (some_spaced and re.fullmatch(r"-?(\d{1,3},\d{3}|0,\d+)", text)):
+        if re.fullmatch("|".join(suspects), text):
             return left.start_mark.line, (
                 f"the comma in '{text}' makes two numbers of it. {PLAIN_NUMBERS}; "
                 "if two are meant, put a space after the comma."
@@ -72,7 +93,7 @@ def _split_number(items: list[Node]) -> Slip | None:
     return None
 
 
-def point_slip(node: Node, location: Location) -> Slip | None:
+def _point_slip(node: Node, location: Location) -> Slip | None:
     """A size typed as 10.000, which is ten to YAML and ten thousand in much of the world."""
     whole = any(simplified(str(key)) in _WHOLE for key in location[:1] + location[-1:])
     if whole and re.fullmatch(r"[1-9]\d{0,2}(\.\d{3})+", _bare(node)):
@@ -89,8 +110,9 @@ def syntax_fix(error: MarkedYAMLError) -> Slip:
     unfinished = re.search("simple key|quoted scalar|flow (sequence|mapping)", problem)
     line = (error.context_mark if unfinished and error.context_mark else mark).line
     lines = (mark.buffer or "").splitlines()
-    if "\t" in "".join(lines[mark.line : mark.line + 1]):
-        return mark.line, "The line holds a tab. Replace tabs with spaces."
+    for suspect, (blank, fix) in product((mark.line, line, mark.line - 1), _BLANKS.items()):
+        if blank in "".join(lines[suspect : suspect + 1]):
+            return suspect, fix
     fixes = {
         "single document": "Keep one spec in a file, and remove the ---.",
         "simple key": "Write key: value, with a space after the colon.",

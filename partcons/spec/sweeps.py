@@ -31,7 +31,7 @@ def _list_depth(annotation: Any) -> float:
     origin, arguments = get_origin(annotation) or annotation, get_args(annotation)
     if origin in (Annotated, Union, UnionType):
         return max(map(_list_depth, alternatives(annotation)))
-    if origin in (Any, object, np.ndarray):
+    if origin in (Any, np.ndarray):
         return math.inf
     if not isinstance(origin, type) or not issubclass(origin, Iterable):
         return 0

@@ -14,7 +14,7 @@ from partcons.component import simplified
 from partcons.errors import InputError, Location
 from partcons.spec.document import Budget, Origin
 from partcons.spec.limits import MAX_BYTES, MAX_NESTING
-from partcons.spec.slips import comma_slip, point_slip, syntax_fix
+from partcons.spec.slips import find_slip, syntax_fix
 
 _TAG = "tag:yaml.org,2002:"
 _CONVERTED = {_TAG + name for name in ("int", "float", "bool", "null")}
@@ -90,7 +90,7 @@ class _Reader:
                 f"a spec has no tags such as {node.tag}. Remove it, or put the text in quotes."
             )
             raise self._error(node.start_mark.line, message)
-        if slip := comma_slip(node) or point_slip(node, location):
+        if slip := find_slip(node, location):
             raise self._error(*slip)
 
     def value(self, node: Node, location: Location) -> Any:

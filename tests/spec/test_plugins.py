@@ -1,5 +1,6 @@
 import subprocess
 import sys
+from functools import cached_property
 
 import cloudpickle
 import numpy as np
@@ -123,8 +124,12 @@ def script_rule(cut, table):
     class Rule(Scheme):
         k: Count = "2"
 
+        @cached_property
+        def cuts(self):
+            return np.array([place()])
+
         def partition(self, data, rng):
-            return Intervals(np.array([place()]))
+            return Intervals(self.cuts)
 
     return Rule()
 

@@ -5,6 +5,7 @@ import pytest
 from scipy import stats
 
 from partcons.errors import InputError
+from partcons.schemes.gessaman import Gessaman
 from partcons.schemes.kspacing import KSpacing
 from partcons.spec import read_spec
 
@@ -106,6 +107,16 @@ def test_sweeps_inside_nested_components(read):
     assert [pair.distribution.components[1].loc(1, 1) for pair in spec.pairs] == [1, 2]
 
 
+def test_an_estimator_and_its_own_keys_are_swept(read):
+    trees = ["DecisionTreeClassifier", "ExtraTreeClassifier"]
+    scheme = f"{{name: sklearn, estimator: {trees}, max_depth: [2, null]}}"
+    spec = read(distribution="ripley", scheme=scheme)
+    models = [pair.scheme.model(100, 2) for pair in spec.pairs]
+    assert [(type(model).__name__, model.max_depth) for model in models] == [
+        (tree, depth) for tree in trees for depth in (2, None)
+    ]
+
+
 def test_pairs_that_cannot_work_are_skipped(read):
     spec = read(
         distribution="{name: product, component: norm, d: [1, 2]}",
@@ -155,7 +166,7 @@ def test_python_objects_stand_for_their_yaml(read):
     spec = read_spec(
         {
             "distribution": (stats.t(3), {"name": "norm", "loc": np.array([0.5, 1])}),
-            "scheme": [KSpacing(k=np.int32(7)), {"name": "gessaman", "k": range(2, 4)}],
+            "scheme": [KSpacing(k=np.int32(7)), {"name": Gessaman, "k": range(2, 4)}],
             "n": np.logspace(2, 3, 2),
             "seed": np.uint8(3),
         },
