@@ -15,10 +15,6 @@ from partcons.report.numbers import short, slope_text
 from partcons.results import Results
 from partcons.theory.trend import fit_slope
 
-ESTIMATE_KEYS = [
-    Key("mean and its 95% Monte Carlo interval", "interval"),
-    Key("5% to 95% of replications", "spread"),
-]
 _TITLES = {
     "l1": "L₁ error",
     "l1_normalized": "L₁ error, normalised",
@@ -111,13 +107,13 @@ def slope_curves(
         return factor * np.exp(level + slope * np.log(n[window]))
 
     if fit and fitted:
-        curves.append(Curve("fit", n[window], line(fit[0], 1)))
+        curves.append(Curve("fit", n[window], line(fit[0], 1), style))
         notes.append(Key(f"slope {slope_text(*fit[:3])}, n ≥ {short(fit[-1])}", "dot", style))
     for rate in sorted({v.reference_slope for v in verdicts if pd.notna(v.reference_slope)}):
         # Theory gives the slope and not the level, so the line is set just above the curve.
         lift = max(1.15, (mean[window].max() / mean[window].min()) ** 0.12)
-        curves.append(Curve("reference", n[window], line(rate, lift)))
-        notes.append(Key(f"theory's slope {short(rate, 3)}", "dot", style))
+        curves.append(Curve("reference", n[window][[0, -1]], line(rate, lift)[[0, -1]], style))
+        notes.append(Key(f"theory's slope {short(rate, 3)}", "reference", style))
     return curves, notes
 
 

@@ -12,7 +12,6 @@ import pyarrow.parquet as pq
 
 from partcons.report.charts import Chart, Curve, Key, Panel, Plot, Sketch, Strip
 from partcons.report.curves import (
-    ESTIMATE_KEYS,
     Columns,
     cleaned,
     estimate_curves,
@@ -33,13 +32,15 @@ _PARTS = {
 }
 _SHRINKAGE = ("diameter", "local_diameter")
 _PATHS = 30  # in a panel
-_STROKE_KEYS = [
-    *ESTIMATE_KEYS,
-    Key("fitted slope [95% interval]", "fit"),
-    Key("theory's slope, at an arbitrary level", "reference"),
-    Key("one replication", "path"),
-    Key("largest tail maximum", "worst"),
-]
+# What the legend says if a figure has the stroke.
+_STROKE_KEYS = {
+    "interval": [Key("mean and its 95% Monte Carlo interval", "interval")],
+    "spread": [Key("5% to 95% of replications", "spread")],
+    "fit": [Key("fitted slope, ± 95% interval", "fit")],
+    "reference": [Key("theory's slope, at an arbitrary level", "reference")],
+    "path": [Key("one replication", "path"), Key("mean tail maximum", "mean")],
+    "worst": [Key("largest tail maximum", "worst")],
+}
 
 
 class Figures:
@@ -177,7 +178,7 @@ class Figures:
             curves = [curve for panel in panels for plot in panel.plots for curve in plot.curves]
             styles, strokes = {c.style for c in curves}, {c.stroke for c in curves}
             legend = [Key(s, "mean", self.styles[s]) for s in schemes if self.styles[s] in styles]
-            strokes_key = [key for key in _STROKE_KEYS if key.stroke in strokes]
+            strokes_key = [key for s, keys in _STROKE_KEYS.items() if s in strokes for key in keys]
             name = chart.name if count == 1 else f"{chart.name}-{page + 1}"
             yield replace(chart, name=name, panels=panels, legend=[legend, strokes_key])
 
@@ -187,7 +188,7 @@ class Figures:
         strips: dict[str, list[Sketch]] = defaultdict(list)
         for row in pq.ParquetFile(path).read().to_pylist() if path.exists() else []:
             if (row["distribution"], row["scheme"], row["n"]) in cases:
-                strips[f"{row['scheme']} on {row['distribution']}"].append(Sketch.from_row(row))
+                strips[f"{row['distribution']} — {row['scheme']}"].append(Sketch.from_row(row))
         caption = (
             "The first replication at growing n. Cells are shaded by height or coloured by vote. "
             "The black line is the truth: the density or its contours, or for classifiers the "

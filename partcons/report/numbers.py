@@ -46,9 +46,10 @@ def with_error(mean: float, se: float) -> str:
 
 
 def slope_text(slope: float, low: float, high: float) -> str:
-    """A slope and its interval, with fewer digits if that is wide."""
-    digits = 2 if high - low > 0.04 else 3
-    return f"{slope:z.{digits}f} [{low:z.{digits}f}, {high:z.{digits}f}]".replace("-", "−")
+    """A slope and the reach of its interval, with fewer digits if that is wide."""
+    half = max(high - slope, slope - low)
+    digits = 2 if half > 0.02 else 3
+    return f"{slope:z.{digits}f} ± {half:.{digits}f}".replace("-", "−")
 
 
 def _exponent(value: float) -> int:

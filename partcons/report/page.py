@@ -92,7 +92,7 @@ def page(found: Sequence[tuple[Results, Sequence[Picture]]]) -> str:
 
     shown = [section for section in sections.values() if section.evidence]
     # General theorems cover most experiments, so each is shown under its most specific claim.
-    for section in sorted(reversed(shown), key=lambda section: len(section.evidence)):
+    for section in sorted(shown[::-1], key=lambda section: len(section.evidence)):
         for experiment, _ in section.evidence:
             experiment.home = experiment.home or section.anchor
     for section in shown:

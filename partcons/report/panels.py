@@ -1,6 +1,7 @@
 """Draws the panels of a chart in a grid."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 from matplotlib.patches import Polygon
@@ -67,10 +68,12 @@ def _draw_plots(
             rotated = {"rotation": 90, "rotation_mode": "anchor", "ha": "center"}
             sheet.text(x, top + height / 2, line, LABEL, **rotated)
         _draw_frame(sheet, box, marks, up.zero)
-        for curve in plot.curves:
-            _draw_curve(
-                sheet, box, curve, edge + across(curve.x) * box.width, box.y1 - up(curve.y) * height
-            )
+        placed = [
+            replace(c, x=edge + across(c.x) * box.width, y=box.y1 - up(c.y) * height)
+            for c in plot.curves
+        ]
+        for i, curve in enumerate(placed):
+            _draw_curve(sheet, box, curve, placed[i + 1 :])
         top += height + _GAP
     return box
 
@@ -121,9 +124,10 @@ def _draw_x_axis(sheet: Sheet, box: Bbox, across: Scale, label: str) -> float:
     return sheet.lines((box.x0 + box.x1) / 2, box.y1 + 0.17, lines, LABEL, ha="center")
 
 
-def _draw_curve(sheet: Sheet, box: Bbox, curve: Curve, x: Floats, y: Floats) -> None:
+def _draw_curve(sheet: Sheet, box: Bbox, curve: Curve, later: Sequence[Curve]) -> None:
+    """Draw a curve given in inches, beneath the `later` ones."""
     style = line_style(curve.stroke, curve.style)
-    y = np.clip(y, box.y0 - box.height, box.y1 + box.height)
+    x, y = curve.x, np.clip(curve.y, box.y0 - box.height, box.y1 + box.height)
     if curve.stroke == "spread" and len(x) > 1:
         known = np.isfinite(y).all(axis=0)
         ring = np.c_[np.r_[x[known], x[known][::-1]], np.r_[y[0, known], y[1, known][::-1]]]
@@ -133,9 +137,19 @@ def _draw_curve(sheet: Sheet, box: Bbox, curve: Curve, x: Floats, y: Floats) -> 
         sheet.line(*_segments(x, x, *y), box, **style)
     elif curve.stroke == "mean":  # in two layers, so that a fitted line passes under the markers
         sheet.line(x, y, box, **style | {"marker": "none"})
-        sheet.line(x, y, **line_style("dot", curve.style))
+        # Markers that others would hide are drawn larger, and show round them.
+        hidden = sum(other.stroke == "mean" and _covers(other, curve) for other in later)
+        dots = line_style("dot", curve.style)
+        dots["markersize"] *= 1 + 0.6 * min(hidden, 2)
+        sheet.line(x, y, **dots)
     else:
         sheet.line(x, y, box, **style)
+
+
+def _covers(upper: Curve, lower: Curve) -> bool:
+    """Whether most points of `lower` are within a hair of a point of `upper`."""
+    distances = np.hypot(lower.x[:, None] - upper.x, lower.y[:, None] - upper.y)
+    return bool((distances < 0.008).any(axis=1).mean() > 0.6)
 
 
 def _segments(*ends: Floats | float) -> tuple[Floats, Floats]:

@@ -105,7 +105,7 @@ def draw_sketch(ax: Axes, sketch: Sketch) -> None:
     ax.add_collection(cells, autolim=False)
 
     # Walls fade as they crowd, so that the shading stays visible.
-    room = min(1.0, 20 / sketch.cells ** (1 / sketch.d))
+    room = min(1.0, 20 / (1 + np.isnan(sketch.walls[:, 0]).sum()) ** (1 / sketch.d))
     faded: Any = {"linewidth": 0.2 + 0.25 * room, "alpha": max(room, 0.08), "rasterized": dense}
     ax.add_line(Line2D(*sketch.walls.T, color=_WALLS, **faded))
     for label in np.unique(sketch.dots[:, 2]).astype(int):

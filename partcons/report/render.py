@@ -6,6 +6,7 @@ from typing import Any
 
 import matplotlib.style
 import numpy as np
+from matplotlib.backend_bases import FigureCanvasBase
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from PIL import Image
@@ -53,6 +54,9 @@ def render(chart: Chart, width: float, formats: Sequence[str]) -> dict[str, byte
                 _preview(image).save(file, "png")
             else:
                 figure.savefig(file, format=form, metadata=_UNDATED[form])
+    # A figure is full of reference cycles, which would keep its pixels until a rare collection.
+    figure.clear()
+    FigureCanvasBase(figure)
     return {form: file.getvalue() for form, file in files.items()}
 
 

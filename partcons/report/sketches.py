@@ -38,9 +38,14 @@ def sketch_table(cases: Sequence[Case]) -> pa.Table:
         # A replication that raises is reported by the run itself; it only loses its picture.
         with suppress(Exception):
             estimate, law = fit_case(case, [0])
-            if len(estimate.partition) <= _MAX_CELLS[estimate.d]:
+            most = _MAX_CELLS[estimate.d]
+            # A cell may be a union of many pieces.
+            if (
+                len(estimate.partition) <= most
+                and len((shapes := sketch(estimate, law)).values) <= most
+            ):
                 labels = {"distribution": case.distribution.title, "scheme": case.scheme.title}
-                rows.append(labels | sketch(estimate, law).row())
+                rows.append(labels | shapes.row())
     return pa.Table.from_pylist(rows, _SCHEMA)
 
 

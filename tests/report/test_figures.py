@@ -67,7 +67,7 @@ def test_a_reference_appears_only_where_a_verdict_gives_one(record, verdict):
     fit = strokes(chart, "fit")[0]
     assert fit.x[0] == 1000
     assert fit.y == pytest.approx(root(fit.x))
-    assert chart.panels[0].notes[0].text.startswith("slope −0.50 [")
+    assert chart.panels[0].notes[0].text.startswith("slope −0.50 ± ")
 
 
 def test_tail_maxima_look_forward_along_each_path(record):
