@@ -141,7 +141,7 @@ class PartitionDensity(DensityMixin, _PartitionEstimator):
         """The log-likelihood Σ log((n·fn + g) / (n + 1)), which is finite; higher is better.
 
         One held-out row where fn is 0 would give every model the score −∞. So fn is joined by one
-        point's worth of g, the product of Cauchy densities with the data's range as their quartiles.
+        point's worth of g, a product of Cauchy densities whose quartiles are the data's range.
         """
         check_is_fitted(self, "estimate_")
         x, n = self._points(X, reset=False), self.estimate_.n

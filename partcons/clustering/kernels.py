@@ -76,7 +76,8 @@ def plus_plus(columns: Floats, weights: Floats, uniforms: Floats) -> Ints:
             if potential < best:
                 best, seeds[step], trial, kept = potential, point, kept, trial
         for i in range(n):
-            least[i] = min(least[i], kept[i])
+            trial[i] = min(least[i], kept[i])
+        least, trial = trial, least
     return seeds
 
 

@@ -39,19 +39,17 @@ def optimal_centres(x: Floats, k: int) -> Floats:
     weights = counts.astype(float)
     few = _Clusters.of(values, weights, np.array([0, len(values)]))
     many = _Clusters(np.arange(len(values) + 1), values, 0.0)
-    # Distortion tends to fall like k^-2, and so its slope λ like k^-3. That guess is followed for
-    # as long as it helps. The chord between `few` and `many` always finds any optimum below it.
-    penalty, guessing = 2 * few.cost / k**3, True
+    # Distortion tends to fall like k^-2, and so its slope λ like k^-3. Where that guess finds
+    # nothing new, the slope of the chord from `few` to `many` does, if there is anything to find.
+    guess: float | None = 2 * few.cost / k**3
     while few.k < k < many.k:
-        chord = max(few.cost - many.cost, 0.0) / (many.k - few.k)
-        found = _Clusters.of(
-            values, weights, penalised_bounds(values, weights, penalty if guessing else chord)
-        )
+        penalty = guess or max(few.cost - many.cost, 0.0) / (many.k - few.k)
+        found = _Clusters.of(values, weights, penalised_bounds(values, weights, penalty))
         if few.k < found.k < many.k:
             few, many = (found, many) if found.k <= k else (few, found)
-            penalty *= (found.k / k) ** 3
-        elif guessing:
-            guessing = False
+            guess = penalty * (found.k / k) ** 3
+        elif guess:
+            guess = None
         else:
             return _Clusters.of(values, weights, _spliced(few.bounds, many.bounds, k)).centres
     return few.centres

@@ -3,13 +3,13 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from partcons.arrays import Floats
+from partcons.arrays import Floats, Ints
 from partcons.clustering.kernels import plus_plus, variance
 from partcons.data import as_points
 from partcons.partitions.nearest import TILED_DIMENSIONS, Screen, Search, Tiles
 from partcons.partitions.nearest_kernels import add_up
 
-_LEAF = 64
+_LEAF = 128
 _SEED_POINTS = 24  # the size of the subsample that the starts are chosen from, for each centre
 
 
@@ -25,11 +25,15 @@ def lloyd(
     return _iterate(_search(points), as_points(centres, points.shape[1]), iterations, tolerance)
 
 
-def best_of_runs(x: Floats, k: int, restarts: int, rng: np.random.Generator) -> Floats:
-    """The centres of least distortion among several runs; fewer if x has under k distinct rows."""
+def best_of_runs(x: Floats, k: int, restarts: int, rng: np.random.Generator) -> tuple[Floats, Ints]:
+    """The centres of least distortion among several runs, and the nearest one to each point.
+
+    There are fewer than k if x has fewer distinct rows.
+    """
     search = _search(x)
     runs = [_iterate(search, _starts(search, k, rng), 300, 1e-4) for _ in range(restarts)]
-    return runs[0] if restarts == 1 else min(runs, key=lambda c: search.squares(c).sum())
+    best = runs[0] if restarts == 1 else min(runs, key=lambda c: search.squares(c).sum())
+    return best, search.cells(best)
 
 
 def _search(x: Floats) -> Search:
@@ -41,23 +45,21 @@ def _iterate(search: Search, centres: Floats, iterations: int, tolerance: float)
     for _ in range(iterations):
         totals = search.totals(centres)
         if not totals[:, -1].all():
-            _refill(search, centres, totals)
-        sums, sizes = totals[:, :-1], totals[:, -1:]
-        centres, before = np.divide(sums, sizes, out=centres.copy(), where=sizes > 0), centres
-        if np.square(centres - before).sum() <= still:
+            totals = add_up(search.x, centres, _refilled(search, centres, totals[:, -1]))
+        moves = totals[:, :-1] / np.maximum(totals[:, -1:], 1)
+        centres = centres + moves
+        if np.vdot(moves, moves) <= still:
             break
     return centres
 
 
-def _refill(search: Search, centres: Floats, totals: Floats) -> None:
-    """Hand the points that are furthest from their centres to the centres that have none."""
-    cell, squares = search.cells(centres), search.squares(centres)
-    empty = np.flatnonzero(totals[:, -1] == 0)[: np.count_nonzero(squares)]
+def _refilled(search: Search, centres: Floats, sizes: Floats) -> Ints:
+    """The cell of each point, once those furthest from their centres have gone to empty ones."""
+    cell, squares = search.cells(centres).copy(), search.squares(centres)
+    empty = np.flatnonzero(sizes == 0)[: np.count_nonzero(squares)]
     furthest = np.argpartition(squares, -len(empty))[::-1][: len(empty)]
-    cell = cell.copy()
     cell[furthest] = empty
-    totals[:] = 0
-    add_up(search.x, cell, totals)
+    return cell
 
 
 def _starts(search: Search, k: int, rng: np.random.Generator) -> Floats:

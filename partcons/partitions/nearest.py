@@ -21,10 +21,11 @@ class Search(ABC):
         """The nearest centre of each point."""
 
     def totals(self, centres: Floats) -> Floats:
-        """For each centre, the sum of its points and then their number: shape (k, d + 1)."""
-        totals = np.zeros((len(centres), self.x.shape[1] + 1))
-        kernels.add_up(self.x, self.cells(centres), totals)
-        return totals
+        """For each centre, Σ (x − centre) over its points and then their number: (k, d + 1).
+
+        Plain sums of x would lose the spread of points that lie far from the origin.
+        """
+        return kernels.add_up(self.x, centres, self.cells(centres))
 
     def squares(self, centres: Floats) -> Floats:
         """The squared distance from each point to its nearest centre."""

@@ -2,6 +2,9 @@
 
 All of them decide as the plain scan does: by Σ (x_j − c_j)² in double precision, summed in the
 order of the axes, with ties to the least index. Shortcuts only rule out centres that surely lose.
+
+Running minima alternate between two buffers: in place, they compile to masked stores that are five
+times slower.
 """
 
 import numpy as np
@@ -10,18 +13,28 @@ from partcons.arrays import Floats, Ints
 from partcons.jit import kernel
 
 START, END, CHILD, DEPTH = range(4)  # a tile's points, its first child (0 for none), its depth
-LO, HI, SUM = range(3)  # the corners of the box round a tile's points, and their sum
+LO, HI, SUM = range(3)  # the corners of the box round a tile's points, and their sum about LO
 
 _ROUNDING = 1e-14
+_RUN = 256  # points of a leaf that are compared at once
 
 
 @kernel
 def _enclose(columns: Floats, start: int, end: int, tile: Floats) -> None:
     for axis in range(len(columns)):
-        lo, hi, total = np.inf, -np.inf, 0.0
-        for value in columns[axis, start:end]:
-            lo, hi, total = min(lo, value), max(hi, value), total + value
-        tile[LO, axis], tile[HI, axis], tile[SUM, axis] = lo, hi, total
+        values = columns[axis, start:end]
+        lo, hi, total = values[0], values[0], 0.0
+        for i in range(len(values)):
+            lo, hi, total = min(lo, values[i]), max(hi, values[i]), total + (values[i] - values[0])
+        tile[LO, axis], tile[HI, axis] = lo, hi
+        tile[SUM, axis] = total + len(values) * (values[0] - lo)
+
+
+@kernel
+def _pull(tiles: Ints, boxes: Floats, tile: int, axis: int, origin: float) -> float:
+    """Σ (x − origin) over a tile's points, on one axis."""
+    size = tiles[tile, END] - tiles[tile, START]
+    return boxes[tile, SUM, axis] + size * (boxes[tile, LO, axis] - origin)
 
 
 @kernel
@@ -79,7 +92,7 @@ def split_tiles(
             _enclose(columns, start, end, box)
             continue
         middle = _halve(columns, order, start, end, axis, cut, spare)
-        if middle == start or middle == end:  # the inherited box was loose
+        if not start < middle < end:  # the inherited box was loose
             _enclose(columns, start, end, box)
             top += 1
             continue
@@ -96,7 +109,8 @@ def split_tiles(
         for j in range(d if child else 0):
             boxes[tile, LO, j] = min(boxes[child, LO, j], boxes[child + 1, LO, j])
             boxes[tile, HI, j] = max(boxes[child, HI, j], boxes[child + 1, HI, j])
-            boxes[tile, SUM, j] = boxes[child, SUM, j] + boxes[child + 1, SUM, j]
+            boxes[tile, SUM, j] = _pull(tiles, boxes, child, j, boxes[tile, LO, j])
+            boxes[tile, SUM, j] += _pull(tiles, boxes, child + 1, j, boxes[tile, LO, j])
     return count
 
 
@@ -111,7 +125,7 @@ def filter_tiles(
     totals: Floats,
     cell: Ints,
 ) -> None:
-    """Add each point and a 1 to its nearest centre's `totals`, or else name the centre in `cell`.
+    """Add x − c and a 1 to the `totals` of each point's nearest centre c, or name c in `cell`.
 
     A tile passes on only the centres that may be nearest somewhere in its box (Kanungo et al.).
     Row h of `rivals` holds those left at depth h, after their number; row 0 has them all.
@@ -119,7 +133,7 @@ def filter_tiles(
     """
     d = len(axes)
     stack = np.empty(len(rivals) + 1, np.int64)
-    least, nearest = np.empty(256), np.empty(256, np.int64)
+    least, nearest = np.empty((2, _RUN)), np.empty((2, _RUN), np.int64)
     stack[0], top = 0, 1
     while top:
         top -= 1
@@ -147,28 +161,28 @@ def filter_tiles(
             if len(cell):
                 cell[start:end] = best
             for j in range(d):
-                totals[best, j] += boxes[tile, SUM, j]
+                totals[best, j] += _pull(tiles, boxes, tile, j, centres[best, j])
             totals[best, d] += end - start
         elif tiles[tile, CHILD]:
             stack[top], stack[top + 1], top = tiles[tile, CHILD], tiles[tile, CHILD] + 1, top + 2
         else:
-            for first in range(start, end, len(least)):
-                size, base = min(len(least), end - first), np.uint64(first)
+            for first in range(start, end, _RUN):
+                size, base = min(_RUN, end - first), np.uint64(first)
                 for r in range(1, left + 1):
-                    c = rivals[h + 1, r]
+                    c, old, new = rivals[h + 1, r], ~r & 1, r & 1
                     for i in range(size):
-                        square = 0.0
+                        square, low, holder = 0.0, least[old, i], nearest[old, i]
                         for j in range(d):
                             square += (columns[j, base + np.uint64(i)] - centres[c, j]) ** 2
-                        wins = (square < least[i]) | (r == 1)
-                        least[i], nearest[i] = (square, c) if wins else (least[i], nearest[i])
+                        wins = (square < low) | (r == 1)
+                        least[new, i], nearest[new, i] = (square, c) if wins else (low, holder)
                 for i in range(size):
-                    c, point = np.uint64(nearest[i]), base + np.uint64(i)
+                    c, point = np.uint64(nearest[left & 1, i]), base + np.uint64(i)
                     if len(cell):
                         cell[point] = c
                         continue
                     for j in range(d):
-                        totals[c, j] += columns[j, point]
+                        totals[c, j] += columns[j, point] - centres[c, j]
                     totals[c, d] += 1
 
 
@@ -204,20 +218,19 @@ def settle(
     rounding·norms[i], and falls short of it by at most rounding·(norms[i] + centre_norms[c]).
     """
     size = len(rows)
-    first, second = np.empty(size, np.float32), np.empty(size, np.float32)
-    nearest = np.empty(size, np.int32)
+    leaders = np.empty((2, 3, size), np.float32)  # the least score, the next, and whose it is
     for i in range(size):
-        first[i], second[i], nearest[i] = np.inf, np.inf, 0
+        leaders[0, 0, i], leaders[0, 1, i], leaders[0, 2, i] = np.inf, np.inf, 0
     for c in range(len(centres)):
-        row, index = scores[c], np.int32(c)
+        old, new, index = leaders[c & 1], leaders[~c & 1], np.float32(c)
         for i in range(size):
-            score, low, next_low = row[i], first[i], second[i]
-            loser = low if score < low else score
-            second[i] = loser if loser < next_low else next_low
-            nearest[i] = index if score < low else nearest[i]
-            first[i] = score if score < low else low
+            score, low, next_low, holder = scores[c, i], old[0, i], old[1, i], old[2, i]
+            new[0, i], new[1, i] = min(low, score), min(next_low, max(low, score))
+            new[2, i] = index if score < low else holder
+    final = leaders[len(centres) & 1]
+    first, second = final[0], final[1]
     for i in range(size):
-        best, point = np.int64(nearest[i]), rows[i]
+        best, point = int(final[2, i]), rows[i]
         ceiling = first[i] + rounding * (norms[i] + centre_norms[best] + 1e-30)
         runner_up = np.sqrt(second[i] + norms[i] * (1 - rounding))
         lead[point] = unit * (runner_up - np.sqrt(ceiling + norms[i]))
@@ -234,14 +247,16 @@ def settle(
 
 
 @kernel
-def add_up(x: Floats, cell: Ints, totals: Floats) -> None:
-    """Add each point and a 1 to the `totals` of its cell."""
-    d = x.shape[1]
+def add_up(x: Floats, centres: Floats, cell: Ints) -> Floats:
+    """For each centre c, Σ (x − c) over the points of its cell and then their number."""
+    k, d = centres.shape
+    totals = np.zeros((k, d + 1))
     for i in range(len(x)):
-        point, total = x[i], totals[cell[i]]
+        c = np.uint64(cell[i])
         for j in range(d):
-            total[j] += point[j]
-        total[d] += 1
+            totals[c, j] += x[i, j] - centres[c, j]
+        totals[c, d] += 1
+    return totals
 
 
 @kernel

@@ -12,6 +12,7 @@ from partcons.jit import kernel
 
 _ROUNDING = 1e-14  # of a vertex, in a box scaled to [-1, 1]^d
 _SLACK = 1e-9  # how far rounding may have moved a sharp corner
+_NO_WIDTH = 1e-250
 _ZOOM = 1e-3  # a polytope that fills less of a side of its box is cut again from a smaller box
 
 
@@ -21,8 +22,8 @@ def _cut(
 ) -> tuple[Floats, Ints]:
     """Drop the vertices whose `excess` is positive, and close the hole with a new facet.
 
-    links[i] holds the d facets of vertex i, the neighbour along the edge that leaves each, the place
-    of that edge among the neighbour's own, and the vertex's orientation.
+    links[i] holds the d facets of vertex i, the neighbour along the edge that leaves each, the
+    place of that edge among the neighbour's own, and the vertex's orientation.
     """
     count, d = v.shape
     # The new number of each kept vertex, or of the vertex made on each edge of a dropped one.
@@ -168,7 +169,7 @@ def measure(a: Floats, b: Floats, box: Floats, walls: Floats, flags: Ints) -> tu
     while loose:
         for j in range(d):
             lo[j], hi[j], half[j] = tight[0, j], tight[1, j], (tight[1, j] - tight[0, j]) / 2
-            if not half[j] > 0:
+            if not half[j] > _NO_WIDTH:
                 return 0.0, 0.0
         v, links, solid = _clip(a, b, lo, hi)
         if not len(v):

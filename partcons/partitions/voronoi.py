@@ -61,7 +61,9 @@ class Voronoi(Polytopes):
         if self.d > 1:
             return super().volumes(box)
         intervals, owner = self._line
-        return np.bincount(owner, intervals.volumes(box), len(self))
+        lengths = np.zeros(len(self))
+        lengths[owner] = intervals.volumes(box)
+        return lengths
 
     def diameters(self, box: Box) -> Floats | None:
         return super().diameters(box) if self.d > 1 else self.volumes(box)

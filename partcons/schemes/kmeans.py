@@ -10,6 +10,7 @@ from partcons.parameters import Count, Integer
 from partcons.partitions.polytopes import check_dimension
 from partcons.partitions.voronoi import Voronoi
 from partcons.schemes.base import Complexity, Cost, Scheme, Setting
+from partcons.sources.base import Tally
 from partcons.sources.points import Points
 
 MAX_CENTRES = 20_000  # for d >= 2, where the starts cost k²·d·log k
@@ -28,7 +29,7 @@ class KMeans(Scheme):
         """How many centres are sought: more than n would be of no use."""
         return min(self.k(n, d), n)
 
-    def partition(self, data: Points, rng: np.random.Generator) -> Voronoi:
+    def partition(self, data: Points, rng: np.random.Generator) -> Voronoi | Tally:
         from partcons.clustering.line import optimal_centres
         from partcons.clustering.lloyd import best_of_runs
 
@@ -41,7 +42,8 @@ class KMeans(Scheme):
         k = self.centres(data.n, data.d)
         if data.d == 1:
             return Voronoi(optimal_centres(data.x[:, 0], k))
-        return Voronoi(best_of_runs(data.x, k, self.restarts, rng))
+        centres, cell = best_of_runs(data.x, k, self.restarts, rng)
+        return Tally(Voronoi(centres), data.counts(cell, len(centres)))
 
     def check(self, setting: Setting) -> None:
         if not setting.n_classes:
