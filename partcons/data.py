@@ -1,5 +1,6 @@
 """Users' own data, checked and brought to the arrays that schemes work on."""
 
+import warnings
 from typing import Any
 
 import numpy as np
@@ -21,10 +22,11 @@ def as_points(data: Any, d: int | None = None, columns: list[Any] | None = None)
             raise InputError(f"the estimate was fitted with a column {missing[0]!r}. Supply it.")
         data, names = data[columns], columns
     try:
-        if np.iscomplexobj(data):
-            raise TypeError("they are complex")
-        x = np.ma.filled(np.ma.asarray(data, dtype=np.float64), np.nan)
-    except (TypeError, ValueError) as error:
+        with warnings.catch_warnings(action="error", category=np.exceptions.ComplexWarning):
+            if type(data).__module__.startswith("pandas"):
+                data = data.to_numpy(np.float64, na_value=np.nan)
+            x = np.ma.filled(np.asanyarray(data, dtype=np.float64), np.nan)
+    except (TypeError, ValueError, np.exceptions.ComplexWarning) as error:
         raise InputError(f"the points must be a table of real numbers: {error}") from None
     if x.ndim < 2:
         x = x.reshape(1, d) if d and d > 1 and x.size == d else x.reshape(-1, 1)

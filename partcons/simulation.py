@@ -66,6 +66,7 @@ def setting_for(distribution: Distribution, n: int) -> Setting:
 def check_pair(distribution: Distribution, scheme: Scheme, n: int) -> None:
     """Raise `Unsuitable` or `InputError` if the scheme cannot run on this distribution at n."""
     check_setting(scheme, setting_for(distribution, n))
+    law_at(distribution, n).mass_error  # noqa: B018  (raises if the law cannot be integrated)
 
 
 def check_setting(scheme: Scheme, setting: Setting) -> None:

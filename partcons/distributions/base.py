@@ -178,6 +178,12 @@ class Distribution(Component):
         return adopt_frozen(entry)
 
 
+# Lets a subclass write `dim = 2` for a property, which pydantic would take for an untyped field.
+Distribution.__class_vars__.update(
+    ["dim", "n_classes", "support", "bounded_density", "mass_error", "latent", "ends", "breaks"]
+)
+
+
 def all_of(facts: Iterable[bool | None]) -> bool | None:
     """`all`, where None means that a fact is not known."""
     found = set(facts)

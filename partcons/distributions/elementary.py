@@ -21,16 +21,16 @@ class LocationScale(Univariate):
 
     @model_validator(mode="after")
     def _check_scale(self) -> Self:
-        if not self.uses_n and self.sigma <= 0:
+        if not self.uses_n and self.stretch <= 0:
             raise InputError(f"the scale must be positive, not {self.scale}.", ("scale",))
         return self
 
     @cached_property
-    def mu(self) -> float:
+    def shift(self) -> float:
         return self.loc(1, 1)
 
     @cached_property
-    def sigma(self) -> float:
+    def stretch(self) -> float:
         return self.scale(1, 1)
 
     @cached_property
@@ -44,33 +44,33 @@ class Normal(LocationScale):
     name = "norm"
 
     def pdf(self, x: Floats) -> Floats:
-        return np.exp(self._exponent(x)) * (1 / (self.sigma * np.sqrt(2 * np.pi)))
+        return np.exp(self._exponent(x)) * (1 / (self.stretch * np.sqrt(2 * np.pi)))
 
     def log_density(self, x: Floats) -> Floats:
-        return self._exponent(x[:, 0]) - np.log(self.sigma * np.sqrt(2 * np.pi))
+        return self._exponent(x[:, 0]) - np.log(self.stretch * np.sqrt(2 * np.pi))
 
     def _exponent(self, x: Floats) -> Floats:
-        z = (x - self.mu) * (np.sqrt(0.5) / self.sigma)
+        z = (x - self.shift) * (np.sqrt(0.5) / self.stretch)
         with np.errstate(over="ignore"):
             return -(z * z)
 
     def cdf(self, x: Floats) -> Floats:
-        return ndtr((x - self.mu) / self.sigma)
+        return ndtr((x - self.shift) / self.stretch)
 
     def sf(self, x: Floats) -> Floats:
-        return ndtr((self.mu - x) / self.sigma)
+        return ndtr((self.shift - x) / self.stretch)
 
     def ppf(self, p: Floats) -> Floats:
-        return self.mu + self.sigma * ndtri(p)
+        return self.shift + self.stretch * ndtri(p)
 
     def isf(self, p: Floats) -> Floats:
-        return self.mu - self.sigma * ndtri(p)
+        return self.shift - self.stretch * ndtri(p)
 
     def transform(self, u: Floats) -> Floats:
         return self.ppf(u)
 
     def sample(self, n: int, rng: np.random.Generator) -> Floats:
-        return self.mu + self.sigma * rng.standard_normal((n, 1))
+        return self.shift + self.stretch * rng.standard_normal((n, 1))
 
     @property
     def bounded_support(self) -> bool:
@@ -92,26 +92,26 @@ class Uniform(LocationScale):
 
     @property
     def ends(self) -> tuple[float, float]:
-        return self.mu, self.mu + self.sigma
+        return self.shift, self.shift + self.stretch
 
     def pdf(self, x: Floats) -> Floats:
-        return ((x >= self.mu) & (x <= self.mu + self.sigma)) / self.sigma
+        return ((x >= self.shift) & (x <= self.shift + self.stretch)) / self.stretch
 
     def cdf(self, x: Floats) -> Floats:
-        return np.clip((x - self.mu) / self.sigma, 0, 1)
+        return np.clip((x - self.shift) / self.stretch, 0, 1)
 
     def ppf(self, p: Floats) -> Floats:
-        return self.mu + self.sigma * p
+        return self.shift + self.stretch * p
 
     def isf(self, p: Floats) -> Floats:
-        return self.mu + self.sigma * (1 - p)
+        return self.shift + self.stretch * (1 - p)
 
     def transform(self, u: Floats) -> Floats:
         return self.ppf(u)
 
     @property
     def level(self) -> float:
-        return 1 / self.sigma
+        return 1 / self.stretch
 
     @property
     def bounded_density(self) -> bool:

@@ -30,6 +30,8 @@ class _FromScipy(Univariate):
         raise NotImplementedError
 
     def _has(self, method: str) -> bool:
+        if method == "_cdf" and self.frozen.dist.name == "levy_stable":
+            return False  # it is off by 1e-3 next to the mode, and cuts the tails short
         return getattr(type(self.frozen.dist), method) is not getattr(stats.rv_continuous, method)
 
     def _call(self, method: str, x: Floats) -> Floats:
@@ -120,7 +122,7 @@ class Named(_FromScipy, LocationScale):
 
     @property
     def breaks(self) -> Sequence[float]:
-        return [self.mu] if self.ends[0] < self.mu < self.ends[1] else []
+        return [self.shift] if self.ends[0] < self.shift < self.ends[1] else []
 
     def __reduce__(self) -> tuple[Any, ...]:
         given = {key: getattr(self, key) for key in self.model_fields_set}

@@ -10,7 +10,7 @@ from partcons.arrays import Floats
 from partcons.distributions.base import Distribution
 from partcons.errors import InputError
 from partcons.numerics.inversion import Inverse
-from partcons.numerics.profile import Profile
+from partcons.numerics.profile import HUGE, Profile
 from partcons.numerics.quadrature import Antiderivative
 from partcons.partitions.base import Box
 
@@ -129,8 +129,12 @@ class Univariate(Distribution):
     @cached_property
     def root_integral(self) -> Antiderivative:
         """An antiderivative of √f."""
-        profile = self.profile
-        return Antiderivative(lambda x: np.sqrt(profile.value(x)), profile.x, self.quartiles[1])
+
+        def root(x: Floats) -> Floats:
+            f = self.profile.value(x)
+            return np.sqrt(np.where(f < HUGE, f, 0))  # a pole is one point, not one float's width
+
+        return Antiderivative(root, self.profile.x, weighted=True)
 
     @cached_property
     def _inverses(self) -> tuple[Inverse, Inverse]:

@@ -55,7 +55,7 @@ class OnLine(OverBoxes):
         """1 + ∫fn − 2·Σ √fn(A)·∫_A √f."""
         area, where, terms = self._areas(self.estimate.weights)
         a, b, root = self.a[where[-1]], self.b[where[-1]], self.line.root_integral
-        terms[where] = area - 2 * np.sqrt(area) * (root(b) - root(a)) / np.sqrt(b - a)
+        terms[where] = area - 2 * np.sqrt(area) * root.between(a, b) / np.sqrt(b - a)
         return 1 + self._total(terms)
 
     def unresolved(self) -> Floats | float:

@@ -22,7 +22,8 @@ def _sobol(d: int, start: int, stop: int) -> Any:
     from scipy.stats import qmc
 
     engine = qmc.Sobol(d, bits=32, rng=np.random.default_rng(d))
-    engine.random(start)
+    if start:
+        engine.fast_forward(start)
     return np.asfortranarray(engine.random(stop - start) * 2.0**32).astype(np.uint32)
 
 

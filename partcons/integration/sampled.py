@@ -174,7 +174,7 @@ class Sampled:
         return excess, halves.sum(axis=0)[:-1] / (points * SHIFTS)
 
     def _settled_masses(self, locate: Callable[[Floats], Ints]) -> Floats:
-        """Masses from so many points that their noise adds under 1% to Σ|μn − μ|."""
+        """Masses from so many points that their errors total under 1% of Σ|μn − μ|."""
         empirical = row_sum(self.estimate.counts) / self.estimate.n
         halves, points = np.zeros((2, len(empirical) + 1)), 0
         for shifts in self._points():
@@ -182,8 +182,7 @@ class Sampled:
                 np.add.at(halves[shift % 2], locate(x), 1)
                 points += len(x)
             masses = halves[:, :-1].sum(axis=0) / points
-            deviation = np.abs(masses - empirical).sum()
-            noisier = np.abs(halves[:, :-1] * 2 / points - empirical).sum() / 2
-            if noisier <= (1 + TARGET) * deviation:
+            noise = np.abs(halves[0] - halves[1]).sum() / points
+            if noise <= TARGET * np.abs(masses - empirical).sum():
                 break
         return masses

@@ -118,7 +118,7 @@ class Profile:
             at_turn &= np.minimum(np.abs(np.diff(self.f)) * width, area) > _NEGLIGIBLE
         suspect = self._unexplained() > _NEGLIGIBLE
         if np.count_nonzero(suspect & ~at_turn) > 64:  # noise in F, which halving only multiplies
-            suspect = self._unexplained() > 1e-7
+            suspect = self._unexplained() > self._unexplained().sum() / 64
         middle = self.x[:-1] + width / 2
         halve = (area > _MAX_AREA) | at_turn | suspect
         where = np.flatnonzero(halve & (self.x[:-1] < middle) & (middle < self.x[1:]))

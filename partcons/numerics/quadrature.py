@@ -36,7 +36,12 @@ class _Pieces(NamedTuple):
 
 
 def _subdivide(
-    function: Callable[[Floats, Ints], Floats], lo: Floats, hi: Floats, owner: Ints, tol: float
+    function: Callable[[Floats, Ints], Floats],
+    lo: Floats,
+    hi: Floats,
+    owner: Ints,
+    tol: float,
+    weighted: bool = False,
 ) -> _Pieces:
     done: list[_Pieces] = []
     budget = _MAX_INTERVALS + 64 * int(owner[-1])
@@ -46,9 +51,11 @@ def _subdivide(
         x = np.clip(middle + half * _POINTS[:, None], lo, hi)
         values = function(x.ravel(), np.tile(owner, _DEGREE + 1)).reshape(x.shape)
         with np.errstate(all="ignore"):
-            series = _TO_SERIES @ np.where(np.isfinite(values), values * half, 0)
+            values = np.where(np.isfinite(values), values, 0)
+            series = _TO_SERIES @ (values * half)
+            allowed = tol / np.abs(values).max(axis=0) if weighted else tol
         error = np.abs(series[-2:]).sum(axis=0)
-        split = (error > tol + 1e-14 * np.abs(series[0])) & (lo < middle) & (middle < hi)
+        split = (error > allowed + 1e-14 * np.abs(series[0])) & (lo < middle) & (middle < hi)
         budget -= 2 * int(split.sum())
         split &= budget > 0
         primitive = _TO_PRIMITIVE @ series[:, ~split]
@@ -59,30 +66,39 @@ def _subdivide(
 
 
 class Antiderivative:
-    """The integral of `function` from `origin` to x, held constant beyond the `nodes`.
+    """The integral of `function` up to x, which is held constant beyond the `nodes`.
 
-    The nodes must be close enough for every narrow feature of the function to be seen.
+    The nodes must be close enough for every narrow feature of the function to be seen. If the
+    integral will be multiplied by something like the function itself, `weighted` keeps that
+    product accurate.
     """
 
     def __init__(
-        self, function: Callable[[Floats], Floats], nodes: Floats, origin: float = -np.inf
+        self, function: Callable[[Floats], Floats], nodes: Floats, weighted: bool = False
     ) -> None:
         owner = np.zeros(len(nodes) - 1, np.int64)
-        pieces = _subdivide(lambda x, _: function(x), nodes[:-1], nodes[1:], owner, 1e-16)
+        pieces = _subdivide(lambda x, _: function(x), nodes[:-1], nodes[1:], owner, 1e-16, weighted)
         order = np.argsort(pieces.lo)
         self.nodes: Floats = np.append(pieces.lo[order], nodes[-1])
         self.error = float(pieces.error.sum())
         self._widths = np.diff(self.nodes)
         self._powers = np.ascontiguousarray(pieces.primitive[::-1, order])
-        # Summing outwards from the origin keeps huge tails from swamping the middle.
-        areas = self._powers.sum(axis=0).astype(np.longdouble)
-        split = np.searchsorted(self.nodes[:-1], origin)
-        totals = np.r_[-areas[:split][::-1].cumsum()[::-1], 0, areas[split:].cumsum()]
-        self._powers[-1] += totals[:-1].astype(float)
-        self.size = float(np.abs(areas).sum())  # about ∫|function|
-        self.total = float(totals[-1] - totals[0])
+        self._areas = self._powers.sum(axis=0)
+        self._before = np.r_[0, self._areas.cumsum(dtype=np.longdouble)].astype(float)
+        self.total = float(self._before[-1])
+        self.size = float(np.abs(self._areas).sum())  # about ∫|function|
 
     def __call__(self, x: Floats) -> Floats:
+        piece, part = self._within_piece(x)
+        return self._before[piece] + part
+
+    def between(self, a: Floats, b: Floats) -> Floats:
+        """The integral from a to b, to full precision however small it is beside the total."""
+        (i, head), (j, tail) = self._within_piece(a), self._within_piece(b)
+        whole = np.add.reduceat(self._areas, np.column_stack([i, j]).ravel())[::2]
+        return np.where(i < j, whole, 0) - head + tail
+
+    def _within_piece(self, x: Floats) -> tuple[Ints, Floats]:
         x = np.clip(x, self.nodes[0], self.nodes[-1])
         i = np.searchsorted(self.nodes[1:-1], x, "right")
         t = (x - self.nodes[i]) / self._widths[i] * 2 - 1
@@ -90,7 +106,7 @@ class Antiderivative:
         for coefficients in self._powers[1:]:
             value *= t
             value += coefficients[i]
-        return value
+        return i, value
 
 
 def over_unit_square(function: Callable[[Floats, Floats], Floats]) -> Approx:
