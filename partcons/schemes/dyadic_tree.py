@@ -51,7 +51,7 @@ class DyadicTree(Scheme):
         n, d, levels = data.n, data.d, _levels(data.n)
         unit = Box.unit(d)
         lo, hi = unit if unit.holds(np.array(data.box)).all() else data.box
-        step = np.where(lo < hi, hi / 2**levels - lo / 2**levels, 1.0)
+        step = np.maximum(hi / 2**levels - lo / 2**levels, np.finfo(float).tiny)
         positions = lattice_steps(data.x, lo, step, np.ones(d))
         table = positions.clip(0, 2**levels - 1, out=positions).astype(np.int32)
         del positions

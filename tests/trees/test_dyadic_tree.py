@@ -47,7 +47,7 @@ def cost_of(estimate, x, y, damping):
         (200, 1, 2, "free"),
         (60, 2, 2, "free"),
         (30, 2, 3, "free"),
-        (14, 3, 2, "free"),
+        (8, 3, 2, "free"),
         (300, 2, 2, "cyclic"),
         (200, 5, 3, "cyclic"),
     ],
@@ -86,7 +86,7 @@ def test_off_the_unit_cube_the_root_is_the_bounding_box():
     assert np.array_equal(inside.counts, moved.counts)
 
 
-@pytest.mark.parametrize("x", [[[5.0, 5.0]], np.full((9, 2), 3.0), np.zeros((9, 30))])
+@pytest.mark.parametrize("x", [[[5.0, 5.0]], [-5e-324, 0], np.full((9, 2), 3.0), np.zeros((9, 30))])
 def test_points_that_cannot_be_parted_give_one_cell(x):
     assert partcons.fit(DyadicTree(damping=0), x, np.arange(len(x)) % 2).cells == 1
 
@@ -106,3 +106,9 @@ def test_what_cannot_be_done_is_refused(monkeypatch):
     monkeypatch.setattr(dyadic_tree, "MAX_REMEMBERED", 10)
     with pytest.raises(partcons.Unsuitable, match="splits: cyclic"):
         DyadicTree(damping=0).partition(partcons.Points(x, y, 2), None)
+
+
+@pytest.mark.parametrize("ends", [(-1.7e308, 1.7e308), (-1e-300, 0), (3, 3 + 2**-51), (-3, 8)])
+def test_the_two_ends_of_any_range_are_parted(ends):
+    x, y = np.repeat(ends, 20), np.repeat([0, 1], 20)
+    assert np.array_equal(partcons.fit(DyadicTree(damping=0.01), x, y).predict(x), y)
