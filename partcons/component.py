@@ -145,7 +145,7 @@ class Component(Model):
 
     def describe(
         self,
-        spell: Callable[[Formula], str] = str,
+        spell: Callable[[Formula], Any] = str,
         name: Callable[[type], str] = attrgetter("name"),
     ) -> dict[str, Any]:
         """The name and the parameters as plain data, as a spec would give them."""

@@ -4,10 +4,11 @@ A plug-in file is known by its text. A class from a script, notebook or package 
 sure to match what runs, so it is known by its bytecode and by everything that the bytecode names.
 """
 
+import dis
 import sys
-import sysconfig
 from collections.abc import Iterator, Mapping
 from functools import cached_property, partial
+from pathlib import PurePath
 from types import CodeType, FunctionType, MethodType, ModuleType
 from typing import Any
 
@@ -16,7 +17,7 @@ from pydantic import BaseModel
 from partcons.component import Component
 from partcons.plugins import plugin_file
 
-_INSTALLED = tuple(sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib"))
+_INSTALLED = {"site-packages", "dist-packages"}
 _CALLABLE = (FunctionType, MethodType, partial)
 _CONSTANT = (str, bytes, int, float, complex, type(None), type(...))
 # What Python and pydantic keep in a class for themselves; some of it changes with use.
@@ -44,16 +45,17 @@ def _roots(value: Any) -> Iterator[Any]:
 
 
 def _is_library(module: str) -> bool:
-    package = module.partition(".")[0]
+    if module.partition(".")[0] in {"partcons", *sys.stdlib_module_names}:
+        return True
     file = getattr(sys.modules.get(module), "__file__", None) or ""
-    return package in ("partcons", *sys.builtin_module_names) or (
-        module != "__main__" and file.startswith(_INSTALLED)
-    )
+    return module != "__main__" and bool(_INSTALLED.intersection(PurePath(file).parts))
 
 
-def _names(code: CodeType) -> set[str]:
-    inner = (_names(value) for value in code.co_consts if isinstance(value, CodeType))
-    return set(code.co_names).union(*inner)
+def _names(code: CodeType, *operations: str) -> list[str]:
+    """The names that `code`, or code within it, loads by these operations."""
+    names = [step.argval for step in dis.get_instructions(code) if step.opname in operations]
+    inner = (value for value in code.co_consts if isinstance(value, CodeType))
+    return sorted(set(names).union(*(_names(value, *operations) for value in inner)))
 
 
 class _Walk:
@@ -123,12 +125,13 @@ class _Walk:
             ]
             fields = value.model_fields if issubclass(value, BaseModel) else {}
             return [value.__bases__, members, [(k, f.default) for k, f in fields.items()]]
-        names = sorted(_names(value.__code__))
+        names = _names(value.__code__, "LOAD_GLOBAL", "LOAD_NAME")
         used = [value.__globals__[name] for name in names if name in value.__globals__]
         used += [cell.cell_contents for cell in value.__closure__ or ()]
         modules = [m for m in used if isinstance(m, ModuleType) and self._follows(m.__name__)]
+        attributes = _names(value.__code__, "LOAD_ATTR", "LOAD_METHOD")
         for module in modules:  # grows, to reach package.module.function
-            named = [vars(module)[name] for name in names if name in vars(module)]
+            named = [vars(module)[name] for name in attributes if name in vars(module)]
             used += named
             modules += [m for m in named if isinstance(m, ModuleType) and m not in modules]
         return [value.__code__, value.__defaults__, value.__kwdefaults__, used]

@@ -15,7 +15,7 @@ scheme:
   - {name: kspacing, k: [sqrt(n), n^(2/3)]}
   - {name: grid, width: n^(-1/3), label: histogram, max_n: 1e5}
   # A control that must fail: `partcons check` exits 1 unless its error stalls.
-  - {name: kspacing, k: 5, label: fixed k, expect: stalls, max_n: 1e4}
+  - {name: kspacing, k: 5, label: fixed k, expect: stalls, max_n: 1e5}
   # Your own rule, from a file beside this one. Quote a formula that holds a comma.
   # - {name: my_rule.py:MyRule, k: "max(2, log(n))"}
 

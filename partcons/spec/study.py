@@ -1,5 +1,6 @@
 """A spec that has been read and checked."""
 
+import ast
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
@@ -7,6 +8,7 @@ from partcons.component import Component
 from partcons.distributions.base import Distribution
 from partcons.errors import InputError, Location
 from partcons.metrics.base import Metric
+from partcons.parameters import Formula
 from partcons.plugins import reference
 from partcons.schemes.base import Scheme
 from partcons.spec.document import Origin
@@ -65,5 +67,9 @@ class Spec:
         return self.origin.locate(error.within(*location))
 
 
+def _as_typed(formula: Formula) -> Any:
+    return formula.tree.value if isinstance(formula.tree, ast.Constant) else formula.text
+
+
 def _entry(component: Component) -> dict[str, Any]:
-    return component.describe(name=reference) | component.given_settings
+    return component.describe(_as_typed, reference) | component.given_settings

@@ -141,6 +141,17 @@ def test_a_class_in_a_script_is_known_by_what_its_code_reaches():
     assert digest != source_digest(script_rule(0.5, np.eye(1, 5000, 2500)[0]))
 
 
+def test_only_the_notebook_variables_that_a_class_reads_count():
+    def digest(**variables):
+        notebook = {"__name__": "__main__", "Scheme": Scheme, **variables}
+        exec(
+            "class Rule(Scheme):\n def partition(self, data, rng): return data.x + shift", notebook
+        )
+        return source_digest(notebook["Rule"]())
+
+    assert digest(shift=1, x=1) == digest(shift=1, x=2) != digest(shift=2, x=1)
+
+
 def test_a_class_in_a_module(tmp_path, monkeypatch):
     monkeypatch.syspath_prepend(tmp_path)
     monkeypatch.setattr(sys, "dont_write_bytecode", True)
