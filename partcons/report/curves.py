@@ -122,7 +122,7 @@ def warnings(rows: Columns, style: int) -> list[Key]:
     notes = []
     if failed := rows["failed"].sum():
         notes.append(f"{failed} of {failed + rows['replications'].sum()} replications failed")
-    if (missing := ~np.isfinite(rows["mean"])).any():
+    if (missing := ~np.isfinite(rows["mean"]) & (rows["failed"] == 0)).any():
         notes.append(f"no finite mean at {missing.sum()} of {len(missing)} sizes")
     if rows["unresolved"].any():
         notes.append(f"large numerical error from n = {short(rows['n'][rows['unresolved']][0])}")

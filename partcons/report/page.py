@@ -10,12 +10,13 @@ from typing import Any, NamedTuple, get_args
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from partcons import __version__
+from partcons.report.curves import main_metrics
 from partcons.report.grids import Grid
 from partcons.report.numbers import short, slope_text
 from partcons.report.tables import grids
 from partcons.results import RESOLVED_SPEC, Results
 from partcons.theory.claims import CLAIMS
-from partcons.theory.verdict import Claim, Outcome
+from partcons.theory.verdict import Claim, Outcome, Verdict
 
 
 class Picture(NamedTuple):
@@ -43,13 +44,10 @@ class Experiment:
     home: str | None = None  # the claim under which its figures are embedded
 
     @property
-    def verdicts(self) -> list[dict[str, Any]]:
-        """The rows, with None for null, and those that need attention first."""
-        rows = self.results.table("verdicts").to_pylist()
-        for row in rows:
-            row["unmet"] = row["expect"] not in (None, row["observed"])
-            row["alarm"] = row["unmet"] or row["verdict"] == "contradicted"
-        return sorted(rows, key=lambda row: not row["alarm"])
+    def verdicts(self) -> list[Verdict]:
+        """Those that need attention come first."""
+        rows = (Verdict(**row) for row in self.results.table("verdicts").to_pylist())
+        return sorted(rows, key=lambda row: not _alarming(row))
 
     @property
     def failed(self) -> int:
@@ -71,12 +69,12 @@ class Section:
 
     claim: Claim
     anchor: str
-    evidence: list[tuple[Experiment, list[dict[str, Any]]]] = field(default_factory=list)
+    evidence: list[tuple[Experiment, list[Verdict]]] = field(default_factory=list)
 
     @property
     def counts(self) -> Counter[str]:
         rows = [row for _, rows in self.evidence for row in rows]
-        return Counter([row["verdict"] for row in rows] + ["unmet" for r in rows if r["unmet"]])
+        return Counter([row.verdict for row in rows] + ["unmet" for r in rows if r.unmet])
 
 
 def page(found: Sequence[tuple[Results, Sequence[Picture]]]) -> str:
@@ -85,16 +83,14 @@ def page(found: Sequence[tuple[Results, Sequence[Picture]]]) -> str:
     sections = {name: Section(claim, name) for name, claim in CLAIMS.items()}
     for experiment in experiments:
         rows = experiment.verdicts
-        for name in dict.fromkeys(row["claim"] for row in rows):
+        for name in dict.fromkeys(row.claim for row in rows):
             own = Section(Claim(name, name, "", (), ""), f"claim-{len(sections)}")
-            evidence = (experiment, [row for row in rows if row["claim"] == name])
+            evidence = (experiment, [row for row in rows if row.claim == name])
             sections.setdefault(name, own).evidence.append(evidence)
 
     shown = [section for section in sections.values() if section.evidence]
-    # General theorems cover most experiments, so each is shown under its most specific claim.
-    for section in sorted(shown[::-1], key=lambda section: len(section.evidence)):
-        for experiment, _ in section.evidence:
-            experiment.home = experiment.home or section.anchor
+    for experiment in experiments:
+        experiment.home = _home(experiment, shown)
     for section in shown:
         section.evidence.sort(key=lambda item: item[0].home != section.anchor)
     return render_html(
@@ -106,6 +102,26 @@ def page(found: Sequence[tuple[Results, Sequence[Picture]]]) -> str:
         sections=shown,
         total=sum((section.counts for section in shown), Counter[str]()),
     )
+
+
+def _home(experiment: Experiment, sections: Sequence[Section]) -> str | None:
+    """The claim that an experiment is most about.
+
+    That is one with no other evidence, or else the one that judges most of its main curves, and on
+    a tie the more specific: general theorems cover nearly every run.
+    """
+    main = main_metrics(experiment.results.summary["metric"].unique())
+    ranks = {}
+    for place, section in enumerate(sections):
+        others = len(section.evidence) - 1
+        for rows in (rows for source, rows in section.evidence if source is experiment):
+            judged = sum(row.metric in main for row in rows)
+            ranks[section.anchor] = (others > 0, -judged, others, -place)
+    return min(ranks, key=ranks.__getitem__, default=None)
+
+
+def _alarming(row: Verdict) -> bool:
+    return row.unmet or row.verdict == "contradicted"
 
 
 def render_html(template: str, **context: Any) -> str:
@@ -122,5 +138,5 @@ def _templates() -> Environment:
         lstrip_blocks=True,
     )
     templates.globals |= {"outcomes": get_args(Outcome), "version": __version__}
-    templates.globals |= {"short": short, "slope_text": slope_text}
+    templates.globals |= {"alarming": _alarming, "short": short, "slope_text": slope_text}
     return templates

@@ -110,7 +110,7 @@ def draw_sketch(ax: Axes, sketch: Sketch) -> None:
     ax.add_line(Line2D(*sketch.walls.T, color=_WALLS, **faded))
     for label in np.unique(sketch.dots[:, 2]).astype(int):
         x1, x2, _ = sketch.dots[sketch.dots[:, 2] == label].T
-        shade = 0.5 * _votes(label)[:3] ** 3 if sketch.classes else INK
+        shade: Any = 0.5 * _votes(label)[:3] ** 3 if sketch.classes else INK
         marks: Any = {"marker": "o^sDv"[label % 5], "markersize": 1.8, "markeredgewidth": 0}
         ax.add_line(Line2D(x1, x2, linestyle="none", color=shade, **marks))
     ax.add_line(Line2D(*sketch.truth.T, color="black", linewidth=0.9))

@@ -34,11 +34,13 @@ def reaches(mean: Curve, q95: Floats, value: float, extend: bool) -> tuple[Reach
 
 def _falling_slope(curve: Curve) -> float | None:
     fit = fit_slope(curve.n, curve.mean, curve.se)
-    if not fit or fit.high >= 0 or fit.slope > _FLATTEST or not np.isfinite(curve.mean).all():
+    if not fit or fit.slope > _FLATTEST or not np.isfinite(curve.mean).all():
         return None
-    # Where the range of n is too short for a verdict, the fall must not be dying out.
-    steady = curve.shortfall and _last_slope(curve.n, curve.mean) < 0.75 * fit.slope
-    return fit.slope if steady or curve.observed == "converges" else None
+    if not curve.shortfall:
+        return fit.slope if curve.observed == "converges" else None
+    # The range of n is too short for a verdict, so the last step must be real and not dying out.
+    real = curve.mean[-2] - curve.mean[-1] > 2 * np.hypot(*curve.se[-2:])
+    return fit.slope if real and _last_slope(curve.n, curve.mean) < 0.85 * fit.slope else None
 
 
 def _reach(curve: Curve, value: float, slope: float | None) -> Reach:

@@ -1,7 +1,7 @@
 """`partcons plot`: the figures of each experiment, and the page."""
 
 import json
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import cache
 from importlib.metadata import version
@@ -45,6 +45,8 @@ def plot(
     check_writable(Path(path), "index.html")
 
     galleries = [_Gallery(results, Figures(results, styles).charts(metric)) for results in found]
+    if found[0].folder == Path(path):  # so that plotting the root later removes a stale page here
+        galleries[0].note(["index.html"])
     jobs = [(gallery, *job) for gallery in galleries for job in gallery.due(formats, width)]
     workers = max(1, min(cpu_count(), len(jobs) // _CHARTS_PER_WORKER))
     if jobs:
@@ -104,10 +106,14 @@ class _Gallery:
             del self.drawn[name]
         self._save()
 
+    def note(self, names: Iterable[str]) -> None:
+        """Record files as showing this run, from inputs that are not yet vouched for."""
+        self.drawn |= {name: {"inputs": "", "run": self.run} for name in names}
+
     def store(self, chart: Chart, width: float, files: Mapping[str, bytes]) -> None:
         names = {_file(chart, form): data for form, data in files.items()}
         # Whenever this is cut short, the record must not vouch for a file's old contents.
-        self.drawn |= {name: {"inputs": "", "run": self.run} for name in names}
+        self.note(names)
         self._save()
         for name, data in names.items():
             self.results.write(name, data)

@@ -110,7 +110,7 @@ def _reaches(results: Results, rows: pd.DataFrame, value: float) -> Iterator[tup
     for key, columns in groups(rows, "distribution", "scheme", "metric"):
         known = conditions.get(key[:2], set())
         # Where theory gives no consistency, a floor may lie just beyond the sizes simulated.
-        extend = "fail" not in known or "hold" in known
+        extend = ("fail" not in known or "hold" in known) and not columns["unresolved"].any()
         mean = Curve(columns["n"].astype(float), columns["mean"], columns["se"])
         yield *key, columns["failed"].sum(), *reaches(mean, columns["q95"], value, extend)
 

@@ -117,7 +117,7 @@ def test_a_scheme_keeps_its_style_across_experiments(record):
     found = [record(dict.fromkeys(labels, root), name=labels) for labels in ("ab", "cb", "ca")]
     assert sorted(scheme_styles(found).values()) == [0, 1, 2]
     looks = [line_style("mean", style) for style in range(20)]
-    assert len({(look["marker"], look["markerfacecolor"] == "white") for look in looks}) == 20
+    assert len({(look["marker"], look.get("markerfacecolor")) for look in looks}) == 20
 
 
 def test_many_distributions_are_spread_over_figures(record):

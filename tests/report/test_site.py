@@ -68,7 +68,8 @@ def test_figures_of_an_older_run_go_and_the_users_files_stay(record):
     plot(folder, ["png"])
     assert (folder / "figures/convergence-l1.svg").exists()
     record({"s": root}, metric="gap")
-    plot(folder, ["png"])
+    plot(folder.parent, ["png"])
+    assert not (folder / "index.html").exists()
     assert {path.name for path in folder.glob("figures/*.??g")} == {
         "convergence-gap.png",
         "mine.svg",

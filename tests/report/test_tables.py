@@ -133,6 +133,12 @@ def test_the_quantile_reaches_later_and_extrapolation_is_flagged(record):
     assert "extrapolated" not in table(folder, reach=0.02)
 
 
+def test_a_short_range_is_extrapolated_only_while_it_falls_steadily(record):
+    curves = {"steady": root, "slowing": lambda n: 0.005 + root(n), "flat": lambda n: 0.3}
+    rows = read_csv(record(curves, sizes=[1e3, 1e4, 1e5]).folder, reach=1e-3)
+    assert [row["mean_basis"] for row in rows] == ["extrapolated", "not reached", "not reached"]
+
+
 def test_no_extrapolation_where_the_conditions_fail(record, verdict):
     results = record({"s": root}, verdicts=[verdict("s", conditions="fail")])
     assert read_csv(results.folder, reach=1e-4)[0]["mean_basis"] == "not reached"
