@@ -6,7 +6,7 @@ from numpy.typing import ArrayLike
 from partcons.arrays import Floats, Ints
 from partcons.clustering.kernels import plus_plus, variance
 from partcons.data import as_points
-from partcons.partitions.nearest import TILED_DIMENSIONS, Screen, Search, Tiles
+from partcons.partitions.nearest import Search, search_for
 from partcons.partitions.nearest_kernels import add_up
 
 _LEAF = 128
@@ -22,7 +22,9 @@ def lloyd(
     a coordinate. A centre with no points takes over the point that is furthest from its own.
     """
     points = as_points(x)
-    return _iterate(_search(points), as_points(centres, points.shape[1]), iterations, tolerance)
+    return _iterate(
+        search_for(points, _LEAF), as_points(centres, points.shape[1]), iterations, tolerance
+    )
 
 
 def best_of_runs(x: Floats, k: int, restarts: int, rng: np.random.Generator) -> tuple[Floats, Ints]:
@@ -30,14 +32,10 @@ def best_of_runs(x: Floats, k: int, restarts: int, rng: np.random.Generator) -> 
 
     There are fewer than k if x has fewer distinct rows.
     """
-    search = _search(x)
+    search = search_for(x, _LEAF)
     runs = [_iterate(search, _starts(search, k, rng), 300, 1e-4) for _ in range(restarts)]
     best = runs[0] if restarts == 1 else min(runs, key=lambda c: search.squares(c).sum())
     return best, search.cells(best)
-
-
-def _search(x: Floats) -> Search:
-    return Tiles(x, _LEAF) if x.shape[1] <= TILED_DIMENSIONS else Screen(x)
 
 
 def _iterate(search: Search, centres: Floats, iterations: int, tolerance: float) -> Floats:

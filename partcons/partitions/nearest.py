@@ -7,7 +7,12 @@ import numpy as np
 from partcons.arrays import Floats, Ints
 from partcons.partitions import nearest_kernels as kernels
 
-TILED_DIMENSIONS = 3  # beyond, a box borders on too many cells for tiles to pay
+_TILED_DIMENSIONS = 3  # beyond, a box borders on too many cells for tiles to pay
+
+
+def search_for(x: Floats, leaf: int) -> "Search":
+    """The quickest search for these points. Small leaves pay if it is to be used many times."""
+    return Tiles(x, leaf) if x.shape[1] <= _TILED_DIMENSIONS else Screen(x)
 
 
 class Search(ABC):

@@ -11,7 +11,7 @@ from partcons.arrays import Floats, Ints
 from partcons.jit import kernel
 
 _ROUNDING = 1e-14  # of a vertex, in a box scaled to [-1, 1]^d
-_SLACK = 1e-9  # how far rounding may have moved a sharp corner
+_SLACK = 1e-13  # faces moved out by this much leave a polytope that surely holds the true one
 _NO_WIDTH = 1e-250
 _ZOOM = 1e-3  # a polytope that fills less of a side of its box is cut again from a smaller box
 
@@ -66,7 +66,7 @@ def _cut(
 
 
 @kernel
-def _clip(a: Floats, b: Floats, lo: Floats, hi: Floats) -> tuple[Floats, Ints, bool]:
+def _clip(a: Floats, b: Floats, lo: Floats, hi: Floats, slack: float) -> tuple[Floats, Ints, bool]:
     """The part of the box with a·x <= b, scaled to [-1, 1]^d, and whether it has an interior."""
     d = len(lo)
     v, links = np.empty((1 << d, d)), np.ones((1 << d, 3 * d + 1), np.int64)
@@ -78,12 +78,12 @@ def _clip(a: Floats, b: Floats, lo: Floats, hi: Floats) -> tuple[Floats, Ints, b
             links[i, 3 * d] *= 2 * upper - 1
 
     normal, excess = np.empty(d), np.empty(1 << d)
-    for step in range(2 * len(b)):  # the second sweep cuts nothing, and looks for flatness
+    for step in range(len(b) if slack else 2 * len(b)):  # a second sweep looks for flatness
         row = step % len(b)
         bound, rounding = b[row], 0.0
         for j in range(d):
             normal[j] = a[row, j] * (hi[j] - lo[j]) / 2
-            bound -= a[row, j] * (hi[j] + lo[j]) / 2
+            bound += slack * abs(normal[j]) - a[row, j] * (hi[j] + lo[j]) / 2
             rounding += _ROUNDING * abs(normal[j])
         if bound * _ROUNDING >= rounding:
             continue
@@ -99,7 +99,7 @@ def _clip(a: Floats, b: Floats, lo: Floats, hi: Floats) -> tuple[Floats, Ints, b
         elif most > rounding:
             v, links = _cut(v, links, excess, rounding, 2 * d + row)
             excess = np.empty(len(v))
-    return v, links, True
+    return v, links, len(v) > 0
 
 
 @kernel
@@ -163,39 +163,37 @@ def measure(a: Floats, b: Floats, box: Floats, walls: Floats, flags: Ints) -> tu
     `walls` is the box with a far wall for each infinite side. A part that meets one is unbounded.
     """
     d = box.shape[1]
-    lo, hi, half = np.empty(d), np.empty(d), np.empty(d)
     tight = walls.copy()
+    lo, hi = tight[0], tight[1]
     loose = True
-    while loose:
-        for j in range(d):
-            lo[j], hi[j], half[j] = tight[0, j], tight[1, j], (tight[1, j] - tight[0, j]) / 2
-            if not half[j] > _NO_WIDTH:
-                return 0.0, 0.0
-        v, links, solid = _clip(a, b, lo, hi)
-        if not len(v):
-            return 0.0, 0.0
+    while loose:  # close in on the cell, since rounding is relative to the box
+        v = _clip(a, b, lo, hi, _SLACK)[0]
         loose = unbounded = False
         for j in range(d):
+            half = (hi[j] - lo[j]) / 2
+            if not (len(v) and half > _NO_WIDTH):
+                return 0.0, 0.0
             least, most = 1.0, -1.0
             for i in range(len(v)):
                 least, most = min(least, v[i, j]), max(most, v[i, j])
-            tight[0, j] = max(lo[j], lo[j] + (least + 1 - _SLACK) * half[j])
-            tight[1, j] = min(hi[j], hi[j] + (most - 1 + _SLACK) * half[j])
-            loose |= tight[1, j] - tight[0, j] < _ZOOM * 2 * half[j]
+            lo[j] += max(least + 1 - _SLACK, 0.0) * half
+            hi[j] += min(most - 1 + _SLACK, 0.0) * half
+            loose |= hi[j] - lo[j] < _ZOOM * 2 * half
             for side in range(2):
                 unbounded |= tight[side, j] == walls[side, j] != box[side, j]
     if unbounded:
         return np.inf, np.inf
+    v, links, solid = _clip(a, b, lo, hi, 0.0)
     if not solid:
         return 0.0, 0.0
 
     volume, widest = _volume(v, links, flags), 0.0
     for j in range(d):
-        volume *= half[j]
+        volume *= (hi[j] - lo[j]) / 2
     for i in range(len(v)):
         for other in range(i):
             square = 0.0
             for j in range(d):
-                square += ((v[i, j] - v[other, j]) * half[j]) ** 2
+                square += ((v[i, j] - v[other, j]) * (hi[j] - lo[j]) / 2) ** 2
             widest = max(widest, square)
     return volume, np.sqrt(widest)

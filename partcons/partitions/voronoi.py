@@ -12,9 +12,8 @@ from partcons.partitions.base import Box
 from partcons.partitions.boxes import Boxes, Intervals
 from partcons.partitions.polytopes import Polytopes
 
-_BLOCK = 1 << 16  # points located at once: their tiles stay in the cache
-_LEAF = 256
-_FEW_CENTRES = 24  # with no more than these, trying them all beats building tiles
+_BLOCK = 1 << 14  # points located at once: their tiles stay in the cache
+_LEAF = 512
 
 
 def midpoints(lower: Floats, upper: Floats) -> Floats:
@@ -39,14 +38,13 @@ class Voronoi(Polytopes):
             intervals, owner = self._line
             return owner[intervals.locate(x)]
 
-        from partcons.partitions.nearest import TILED_DIMENSIONS, Screen, Tiles
+        from partcons.partitions.nearest import search_for
 
-        tiled = self.d <= TILED_DIMENSIONS and len(self) > _FEW_CENTRES
         cell = np.empty(len(x), np.int64)
-        for start in range(0, len(x), _BLOCK):
-            block = np.ascontiguousarray(x[start : start + _BLOCK], dtype=float)
-            search = Tiles(block, _LEAF) if tiled else Screen(block)
-            cell[start : start + _BLOCK] = search.cells(self.centres)
+        size = max(_BLOCK, 64 * len(self))
+        for start in range(0, len(x), size):
+            block = np.ascontiguousarray(x[start : start + size], dtype=float)
+            cell[start : start + size] = search_for(block, _LEAF).cells(self.centres)
         return cell
 
     def halfspaces(self, cell: int) -> tuple[Floats, Floats]:

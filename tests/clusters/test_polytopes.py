@@ -94,6 +94,14 @@ def test_far_outliers_and_unequal_scales_cost_no_accuracy():
     assert Voronoi(centres * scale).volumes(Box(0 * scale, scale)).sum() == pytest.approx(1)
 
 
+@pytest.mark.parametrize("d", [2, 3])
+def test_small_cells_are_not_lost_among_heavy_tails(d):
+    for centres in np.random.default_rng(0).standard_cauchy((60, 30, d)) ** 5:
+        cells, box = Voronoi(centres), Box(centres.min(axis=0), centres.max(axis=0))
+        assert np.all(cells.volumes(box) > 0)
+        assert np.all(cells.volumes(Box.everything(d)) >= cells.volumes(box) * (1 - 1e-6))
+
+
 def test_costly_measures_are_declined():
     cells = Voronoi(np.eye(3))
     assert cells.diameters(Box.unit(3)) is None
