@@ -22,4 +22,4 @@ class _Digest(ISeedSequence):
 def stream(*identity: str | int) -> np.random.Generator:
     """The generator that belongs to `identity`. Different identities give independent streams."""
     seed: Any = _Digest("\0".join(map(str, identity)))
-    return np.random.Generator(np.random.PCG64DXSM(seed))
+    return np.random.Generator(np.random.SFC64(seed))

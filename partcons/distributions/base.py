@@ -113,6 +113,11 @@ class Distribution(Component):
         """P(X in (lo, hi], Y = k), with a row for each box; one column if there are no labels."""
         raise NotImplementedError
 
+    @cached_property
+    def class_masses(self) -> Floats:
+        """P(Y = k) for each class, from `box_masses`."""
+        return self.box_masses(*np.array(Box.everything(self.dim))[:, None])[0]
+
     def mass_outside(self, box: Box) -> float:
         """P(X is not in `box`): exact if box masses are, else from a pilot sample."""
         if np.all((self.support.lo >= box.lo) & (self.support.hi <= box.hi)):

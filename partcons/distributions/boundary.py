@@ -6,10 +6,11 @@ from typing import Self
 import numpy as np
 from pydantic import model_validator
 
-from partcons.arrays import Approx, Floats
+from partcons.arrays import Approx, Floats, Ints, Mask
 from partcons.distributions.base import Dimension, Distribution
 from partcons.distributions.derived import TwoClasses
 from partcons.distributions.product import UnitCube
+from partcons.distributions.univariate import MANY_POINTS
 from partcons.errors import InputError
 from partcons.integration.expectation import UNIT_NODES, inside_unit
 from partcons.numerics.profile import Profile
@@ -49,7 +50,32 @@ class Boundary(TwoClasses):
         return self.noise(1, self.d)
 
     def eta_at(self, x: Floats) -> Floats:
-        return self._flip + (1 - 2 * self._flip) * (x[:, -1] > self.curve(x, self.d))
+        return self._flip + (1 - 2 * self._flip) * self._above(x)
+
+    def labels_at(self, x: Floats, u: Floats) -> Ints:
+        return (self._above(x) ^ (u < self._flip)).view(np.int8)
+
+    def _above(self, x: Floats) -> Mask:
+        if len(x) < MANY_POINTS or not (self.curve.axes and self.has_exact_masses):
+            return x[:, -1] > self.curve(x, self.d)
+
+        from partcons.numerics.kernels import sides
+
+        # The formula is needed only for the few points in a thin band round the curve.
+        side = sides(np.ascontiguousarray(x), self.curve.axes[0], *self._band)
+        above, near = side == 2, np.flatnonzero(side == 1)
+        above[near] = x[near, -1] > self.curve(x[near], self.d)
+        return above
+
+    @cached_property
+    def _band(self) -> tuple[Floats, Floats]:
+        """Bounds on the curve over each of many equal parts of its axis."""
+        edges = np.linspace(0, 1, 2049)
+        t = np.union1d(edges, self._profile.x)
+        f, starts = self._height(t), np.searchsorted(t, edges[:-1])
+        low = np.minimum.reduceat(np.minimum(f[:-1], f[1:]), starts)
+        high = np.maximum.reduceat(np.maximum(f[:-1], f[1:]), starts)
+        return low - 1e-6, high + 1e-6
 
     @cached_property
     def bayes_risk(self) -> Approx:

@@ -109,6 +109,9 @@ class Uniform(LocationScale):
     def transform(self, u: Floats) -> Floats:
         return self.ppf(u)
 
+    def sample(self, n: int, rng: np.random.Generator) -> Floats:
+        return self.ppf(rng.random((n, 1)))
+
     @property
     def level(self) -> float:
         return 1 / self.stretch

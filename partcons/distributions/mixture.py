@@ -10,7 +10,7 @@ from pydantic import Field, model_validator
 
 from partcons.arrays import Floats, Ints
 from partcons.distributions.base import Distribution, Part, all_of
-from partcons.distributions.univariate import Univariate
+from partcons.distributions.univariate import MANY_POINTS, Univariate
 from partcons.errors import InputError
 from partcons.parameters import Number
 from partcons.partitions.base import Box
@@ -167,7 +167,8 @@ class Blend(Univariate):
         return self.mixture.blend(lambda part: part.sf(x))
 
     def sample(self, n: int, rng: np.random.Generator) -> Floats:
-        return self.mixture.sample(n, rng)
+        # Choosing parts costs twice as much a point as a table of quantiles, but needs no set-up.
+        return self.mixture.sample(n, rng) if n < MANY_POINTS else super().sample(n, rng)
 
     @property
     def ends(self) -> tuple[float, float]:

@@ -9,7 +9,7 @@ import numpy as np
 from partcons.arrays import Floats
 from partcons.distributions.base import Distribution
 from partcons.errors import InputError
-from partcons.numerics.inversion import Inverse
+from partcons.numerics.inversion import Inverse, QuantileTable
 from partcons.numerics.profile import HUGE, Profile
 from partcons.numerics.quadrature import Antiderivative
 from partcons.partitions.base import Box
@@ -17,6 +17,7 @@ from partcons.partitions.base import Box
 # Distances, in units of the spread, at which nodes close in on a break and run out into a tail.
 _INWARDS = 2.0 ** -np.r_[np.arange(0, 64.0), np.arange(64, 1080, 8)]
 _OUTWARDS = np.sinh(np.r_[np.arange(0, 4, 1 / 32), np.arange(4, 80, 1 / 8), np.arange(80, 690)])
+MANY_POINTS = 1 << 14  # points, for which a table of quantiles pays
 
 
 class Univariate(Distribution):
@@ -146,7 +147,15 @@ class Univariate(Distribution):
         return 1
 
     def sample(self, n: int, rng: np.random.Generator) -> Floats:
-        return self.transform(rng.random((n, 1)) + 2.0**-54)
+        u = rng.random(n)
+        return (self._quantile_table if n >= MANY_POINTS else self._quantile)(u)[:, None]
+
+    def _quantile(self, u: Floats) -> Floats:
+        return self.quantiles(np.maximum(u, 2.0**-54), np.maximum(1 - u, 2.0**-54))
+
+    @cached_property
+    def _quantile_table(self) -> QuantileTable:
+        return QuantileTable(self._quantile, self._cdf_anywhere)
 
     def density(self, x: Floats) -> Floats:
         return self.pdf(x[:, 0])
@@ -181,7 +190,7 @@ class Univariate(Distribution):
         return 1
 
     def transform(self, u: Floats) -> Floats:
-        return self.quantiles(u, np.maximum(1 - u, 2.0**-54))
+        return self._quantile(u)
 
 
 def _tail(x: Floats, end: float, beyond: Callable[[Floats], Floats]) -> Floats:

@@ -11,7 +11,6 @@ from partcons.distributions.base import Distribution
 from partcons.estimates import Estimate
 from partcons.integration.qmc import SHIFTS, combined
 from partcons.integration.sampled import Sampled
-from partcons.partitions.base import Box
 from partcons.partitions.boxes import Boxes
 from partcons.seeds import Identity
 
@@ -66,8 +65,7 @@ class OverBoxes(Sampled):
     @cached_property
     def _risk(self) -> Floats:
         estimate, masses = self.estimate, self.masses
-        everywhere = Box.everything(estimate.d)
-        prior = self.law.box_masses(everywhere.lo[None], everywhere.hi[None])[0, estimate.default]
+        prior = self.law.class_masses[estimate.default]
         # Whatever the stored cells leave out gets the default label.
         gain = row_pick(masses, estimate.labels) - masses[:, estimate.default]
         return 1 - prior - estimate.total(gain)

@@ -5,34 +5,44 @@ import numpy as np
 from partcons.arrays import Floats, Ints
 from partcons.jit import kernel
 
-
-@kernel
-def _below(values: Floats, start: int, size: int, x: float) -> int:
-    """`start` plus the number of values[start:start+size] below x, without branching on data."""
-    while size > 1:
-        half = size >> 1
-        start += half * (values[start + half - 1] < x)
-        size -= half
-    return start + (size == 1 and values[start] < x)
+_BLOCK = 512
 
 
 @kernel
 def descend(x: Floats, axis: int, cuts: Floats, first: Ints, cell: Ints) -> None:
-    """Move each point from its slab to the part of it that the slab's cuts on `axis` give."""
-    for i in range(len(cell)):
-        slab = cell[i]
-        cell[i] = slab + _below(cuts, first[slab], first[slab + 1] - first[slab], x[i, axis])
+    """Move each point from its slab to the part of it that the slab's cuts on `axis` give.
 
-
-@kernel
-def gather(x: Floats, axis: int, cell: Ints, starts: Ints) -> Floats:
-    """One coordinate of all the points, cell after cell."""
-    values = np.empty(len(cell))
-    free = starts.copy()
-    for i in range(len(cell)):
-        values[free[cell[i]]] = x[i, axis]
-        free[cell[i]] += 1
-    return values
+    A block of points takes each step of its binary searches together, which leaves the processor
+    no branch to mispredict.
+    """
+    most = 0
+    for slab in range(len(first) - 1):
+        most = max(most, first[slab + 1] - first[slab])
+    widest = 1
+    while 2 * widest <= most:
+        widest *= 2
+    passed, end, value = np.empty(_BLOCK, np.int64), np.empty(_BLOCK, np.int64), np.empty(_BLOCK)
+    probe, gap = np.empty(_BLOCK, np.int64), np.empty(_BLOCK)
+    sign = gap.view(np.int64)  # the compiler would turn a comparison back into a branch
+    before = np.zeros(len(cuts) + 1)
+    for i in range(len(cuts)):
+        before[i + 1] = cuts[i]
+    for start in range(0, len(cell), _BLOCK):
+        block, points = cell[start : start + _BLOCK], x[start : start + _BLOCK]
+        for i in range(len(block)):
+            slab = np.uint64(block[i])
+            passed[i], end[i], value[i] = first[slab], first[1:][slab], points[i, axis]
+        step = widest if most else 0
+        while step:
+            for i in range(len(block)):
+                probe[i] = min(passed[i] + step, end[i])
+            for i in range(len(block)):
+                gap[i] = before[np.uint64(probe[i])] - value[i] + 0.0
+            for i in range(len(block)):
+                passed[i] += (probe[i] - passed[i]) & (sign[i] >> 63)
+            step >>= 1
+        for i in range(len(block)):
+            block[i] += passed[i]
 
 
 @kernel
@@ -41,7 +51,7 @@ def scan_boxes(x: Floats, lo: Floats, hi: Floats) -> Ints:
     cell = np.full(len(x), -1, np.int64)
     leading = x[:, 0].copy()
     for box in range(len(lo)):
-        i = _below(leading, 0, len(leading), lo[box, 0])
+        i = np.searchsorted(leading, lo[box, 0])
         while i < len(x) and leading[i] <= hi[box, 0]:
             axis = 0
             while axis < x.shape[1] and lo[box, axis] < x[i, axis] <= hi[box, axis]:
@@ -53,13 +63,10 @@ def scan_boxes(x: Floats, lo: Floats, hi: Floats) -> Ints:
 
 
 @kernel
-def _step(x: float, offset: float, step: float, divisor: float, inverse: float) -> float:
+def _step(x: float, offset: float, step: float, divisor: float) -> float:
     """The i with edge(i) < x <= edge(i + 1), where edge(i) = (offset + i·step) / divisor."""
-    position = (x * divisor - offset) * inverse
-    i = np.floor(position)
-    if abs(position - i - 0.5) > 0.499:  # rounding can matter only next to an edge
-        i += (x > (offset + (i + 1) * step) / divisor) - (x <= (offset + i * step) / divisor)
-    return i + 0.0
+    i = np.floor((x * divisor - offset) / step)
+    return i + ((x > (offset + (i + 1) * step) / divisor) - (x <= (offset + i * step) / divisor))
 
 
 @kernel
@@ -67,9 +74,8 @@ def lattice_steps(x: Floats, offset: Floats, step: Floats, divisor: Floats) -> F
     """The position of each point's cube on each axis of an endless lattice."""
     steps = np.empty(x.shape)
     for axis in range(x.shape[1]):
-        inverse = 1 / step[axis]
         for i in range(len(x)):
-            steps[i, axis] = _step(x[i, axis], offset[axis], step[axis], divisor[axis], inverse)
+            steps[i, axis] = _step(x[i, axis], offset[axis], step[axis], divisor[axis])
     return steps
 
 
@@ -79,11 +85,18 @@ def lattice_keys(
 ) -> Ints:
     """The row-major number of each point's cube among bins^d, or -1 outside [lo, hi]."""
     keys = np.zeros(len(x), np.int64)
-    for axis in range(x.shape[1]):
-        a, b, c, low, high = offset[axis], step[axis], divisor[axis], lo[axis], hi[axis]
-        inverse = 1 / b
-        for i in range(len(x)):
-            position = min(max(_step(x[i, axis], a, b, c, inverse), 0.0), bins - 1.0)
-            inside = (keys[i] >= 0) & (low <= x[i, axis]) & (x[i, axis] <= high)
-            keys[i] = keys[i] * bins + np.int64(position) if inside else -1
+    for start in range(0, len(x), _BLOCK):
+        block, points = keys[start : start + _BLOCK], x[start : start + _BLOCK]
+        for axis in range(x.shape[1]):
+            a, b, c, low, high = offset[axis], step[axis], divisor[axis], lo[axis], hi[axis]
+            scale, shift = c / b, a / b
+            safe = 0.499 - 1e-15 * (abs(shift) + bins)
+            for i in range(len(block)):
+                position = points[i, axis] * scale - shift
+                whole = np.int64(min(max(position, 0.0), bins - 1.0))
+                if not abs(position - whole - 0.5) < safe:  # outside, or rounding may matter
+                    whole = np.int64(min(max(_step(points[i, axis], a, b, c), 0.0), bins - 1.0))
+                    if not low <= points[i, axis] <= high:
+                        block[i] = -1
+                block[i] = block[i] * bins + whole if block[i] >= 0 else -1
     return keys

@@ -9,7 +9,7 @@ from partcons.sources.points import Points
 
 # Block sizes depend on position alone, so a sample is a prefix of every larger one.
 _FIRST_BLOCK = 1 << 10
-_LARGEST_BLOCK = 1 << 15
+_LARGEST_BLOCK = 1 << 16
 
 
 def realise(distribution: Distribution, seed: int, replication: int) -> Distribution:
@@ -27,7 +27,7 @@ def draw_points(
     y = np.empty(n, np.int64) if law.n_classes else None
     start = 0
     while start < n:
-        size = min(max(start, _FIRST_BLOCK), _LARGEST_BLOCK)
+        size = min(16 * start or _FIRST_BLOCK, _LARGEST_BLOCK)
         rng = stream("points", seed, law.identity, replication, start, n if afresh else 0)
         if y is None:
             block = law.sample(size, rng)

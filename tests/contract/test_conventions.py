@@ -137,3 +137,18 @@ def test_a_random_distribution_is_evaluated_with_the_seed_of_its_sample():
     with pytest.raises(partcons.InputError, match="seed"):
         partcons.evaluate(estimate, "slow_rate")
     assert partcons.evaluate(estimate, "slow_rate", seed=4)["risk"] < 0.05
+
+
+@pytest.mark.parametrize("name", ["norm", "cauchy", "uniform"])
+@pytest.mark.parametrize("decimals", [2, 15])
+def test_large_samples_are_cut_as_by_sorting(name, decimals):
+    x = partcons.sample({"name": "product", "component": name, "d": 2}, 70_000).round(decimals)
+    estimate = partcons.fit({"name": "gessaman", "k": 1000}, x, np.zeros(len(x), int))
+    assert estimate.counts[:, 0].tolist() == blocks_by_recursion(x, 9)
+
+
+def test_a_narrow_grid_far_from_zero_counts_by_its_edges():
+    x = 1e9 + 1e-3 * partcons.sample("uniform", 5000)
+    estimate = partcons.fit({"name": "grid", "bins": 700, "range": "data"}, x)
+    cell = np.searchsorted(estimate.partition.hi[:, 0], x)
+    assert estimate.counts[:, 0].tolist() == np.bincount(cell, minlength=700).tolist()

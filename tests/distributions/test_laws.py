@@ -162,3 +162,21 @@ def test_scipy_objects_are_distributions():
 def test_bad_parameters_name_the_cause(entry, message):
     with pytest.raises(partcons.InputError, match=message):
         build("distribution", entry)
+
+
+@pytest.mark.parametrize("number", [9, 14, 23, 25, 26, 28])
+def test_large_samples_are_quantiles_of_their_uniform_variates(number):
+    law = build("distribution", {"name": "berlinet_devroye", "number": number})
+    x, u = (
+        law.sample(200_000, np.random.default_rng(1))[:, 0],
+        np.random.default_rng(1).random(200_000),
+    )
+    low, high = (law.cdf(x + side * np.abs(np.spacing(x))) for side in (-2, 2))
+    assert np.all((low - 1e-12 <= u) & (u <= high + 1e-12))
+
+
+@pytest.mark.parametrize("curve", ["0.5 + 0.7*sin(900*x1)", "floor(3*x1)/3", "sqrt(x1)"])
+def test_large_samples_are_labelled_by_the_formula(curve):
+    law = build("distribution", {"name": "boundary", "curve": curve})
+    x, y = partcons.sample(law, 200_000)
+    np.testing.assert_array_equal(y, x[:, 1] > law.curve(x, 2))
