@@ -6,7 +6,7 @@ from collections import deque
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from partcons.runner.plan import Job
+from partcons.runner.job import Job
 
 _TASK_SECONDS = 0.5  # long enough to hide the cost of a task, short enough to lose
 _SHORTEST_TASK = 0.02
@@ -42,7 +42,8 @@ def _code_path(job: Job) -> tuple[object, ...]:
     """Equal for two jobs that very likely use the same compiled kernels."""
     case = job.case
     words = [value for value in case.scheme.parameters.values() if isinstance(value, str)]
-    return type(case.distribution), case.setting.d == 1, type(case.scheme), case.sampling, *words
+    family = type(case.distribution).__module__, case.setting.d == 1
+    return *family, type(case.scheme), case.sampling, *words
 
 
 class Backlog:
@@ -75,7 +76,11 @@ class Backlog:
     @property
     def opened(self) -> bool:
         """Whether the tasks that may compile are done."""
-        return not self._openers and self._opener is None
+        return not self._openers and not self._opening
+
+    @property
+    def _opening(self) -> bool:
+        return self._opener is not None and time.monotonic() < self._opener_deadline
 
     def _cut(self, entry: _Entry) -> Task:
         seconds = min(_TASK_SECONDS, max(self.seconds_left / (2 * self.lanes), _SHORTEST_TASK))
@@ -91,7 +96,7 @@ class Backlog:
         return not self._running or job.memory <= self._free
 
     def _next(self) -> Task | None:
-        if self._opener and time.monotonic() < self._opener_deadline:
+        if self._opening:
             return None
         if waiting := self._openers or self._retries:
             if not self._fits(waiting[0].job):
@@ -128,13 +133,13 @@ class Backlog:
         self._changed.notify_all()
 
     def finish(self, task: Task, seconds: float) -> None:
-        entry, size = task.entry, len(task.replications)
+        entry, size, seconds = task.entry, len(task.replications), max(seconds, 1e-6)
         with self._changed:
             self.seconds_left -= entry.left * entry.seconds
-            entry.size = min(32 * size, int(size * _TASK_SECONDS / max(seconds, 1e-6)))
+            entry.size = min(32 * size, int(size * _TASK_SECONDS / seconds))
             if entry.finished:
-                entry.seconds = max(seconds, 1e-6) / size
-            else:
+                entry.seconds = seconds / size
+            elif task is not self._opener:
                 entry.seconds = max(entry.seconds, (seconds - _SET_UP_SECONDS) / size)
             entry.finished += 1
             entry.left -= size

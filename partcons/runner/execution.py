@@ -9,8 +9,8 @@ from typing import Any
 
 from partcons.runner import RunError
 from partcons.runner.backlog import Backlog, Task
+from partcons.runner.job import Job
 from partcons.runner.notices import log, size
-from partcons.runner.plan import Job
 from partcons.runner.pool import Pool, WorkerDied
 from partcons.runner.store import Store
 from partcons.runner.work import Rows, compute, preload
@@ -20,6 +20,7 @@ Progress = Callable[[int, int, float], None]  # replications done, their total, 
 
 WORKER_START_SECONDS = 1.0
 _SAVE_SECONDS = 1.0
+_MOST_LANES_WITH_THIS_PROCESS = 8  # beyond this, its own tasks would keep the others waiting
 _DIED = "Its worker died on it twice: the code crashed or exited, or memory ran out."
 
 
@@ -81,9 +82,13 @@ class Execution:
         return thread
 
     def _supervise(self) -> None:
-        backlog, saved = self._backlog, time.monotonic()
+        backlog = self._backlog
+        saved = opened = time.monotonic()
         while True:
-            self._recruit()
+            if not backlog.opened:
+                opened = time.monotonic()
+            # Until a slow task ends nothing is measured, so expect as long again as has passed.
+            self._recruit(max(backlog.seconds_left, time.monotonic() - opened))
             done = backlog.total - backlog.left
             self._progress(done, backlog.total, max(backlog.seconds_left, 0) / backlog.lanes)
             if time.monotonic() > saved + _SAVE_SECONDS:
@@ -92,11 +97,12 @@ class Execution:
             if backlog.over.wait(0.05):
                 return
 
-    def _recruit(self) -> None:
+    def _recruit(self, seconds_left: float) -> None:
         """Use the workers that are running, and start those that the work left will repay."""
         backlog, pool = self._backlog, self._pool
-        worthwhile = int(backlog.seconds_left / WORKER_START_SECONDS + 0.5)
+        worthwhile = int(seconds_left / WORKER_START_SECONDS + 0.5)
         lanes = min(pool.capacity(), backlog.left, max(worthwhile, pool.started + self._here, 1))
+        self._here &= lanes <= _MOST_LANES_WITH_THIS_PROCESS
         while self._workers + self._here < lanes:
             self._thread(partial(self._feed, partial(pool.call, self._workers)))
             self._workers += 1

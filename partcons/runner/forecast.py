@@ -7,8 +7,10 @@ from functools import partial
 
 from partcons.errors import InputError
 from partcons.runner.execution import WORKER_START_SECONDS, call_here, runs_here
+from partcons.runner.job import Job
+from partcons.runner.memory import PROCESS_BYTES
 from partcons.runner.notices import counted, duration, size
-from partcons.runner.plan import PROCESS_BYTES, Job, job_for
+from partcons.runner.plan import job_for
 from partcons.runner.pool import WorkerDied
 from partcons.runner.printout import aligned
 from partcons.runner.study import Study

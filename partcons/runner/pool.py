@@ -10,9 +10,14 @@ from concurrent.futures import BrokenExecutor
 from functools import lru_cache
 from typing import Any, Self
 
+import cloudpickle
+import joblib
+from joblib.externals.loky import ProcessPoolExecutor
+
 from partcons.errors import InputError
-from partcons.runner import ONE_THREAD, RunError
-from partcons.runner.plan import PROCESS_BYTES, machine_memory
+from partcons.runner import RunError
+from partcons.runner.memory import PROCESS_BYTES, machine_memory
+from partcons.runner.process import ONE_THREAD, collect_rarely
 
 
 class WorkerDied(Exception):
@@ -21,8 +26,6 @@ class WorkerDied(Exception):
 
 def pack(*items: Any) -> list[bytes]:
     """A function and its arguments as bytes, plug-in code included."""
-    import cloudpickle
-
     try:
         return [cloudpickle.dumps(item) for item in items]
     except Exception as error:
@@ -55,6 +58,7 @@ def _serve(parent: int) -> None:
         os._exit(1)
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    collect_rarely()
     threading.Thread(target=watch, daemon=True).start()
 
 
@@ -73,6 +77,7 @@ class Pool:
         self._executors: dict[int, Any] = {}
         self._starting = threading.Lock()
         self._closed = False
+        self._cores = joblib.cpu_count()
         self._total, self._free = machine_memory()
 
     @property
@@ -92,14 +97,10 @@ class Pool:
 
     def capacity(self) -> int:
         """How many tasks may run at once."""
-        from joblib import cpu_count
-
-        return max(1, min(self.jobs or cpu_count(), int(self._free / (2 * PROCESS_BYTES))))
+        return max(1, min(self.jobs or self._cores, int(self._free / (2 * PROCESS_BYTES))))
 
     def call(self, lane: int, function: Callable[..., Any], *arguments: Any) -> Any:
         """The function's value, computed in the lane's process."""
-        from joblib.externals.loky import ProcessPoolExecutor
-
         packed = pack(function, *arguments)
         try:
             with self._starting:
@@ -109,10 +110,13 @@ class Pool:
                     self._executors[lane] = ProcessPoolExecutor(
                         1, initializer=_serve, initargs=(os.getpid(),), env=ONE_THREAD
                     )
-                future = self._executors[lane].submit(invoke, packed)
+                executor = self._executors[lane]
+                future = executor.submit(invoke, packed)
             return future.result()
         except BrokenExecutor:
-            self._executors.pop(lane, None)
+            with self._starting:
+                if self._executors.get(lane) is executor:
+                    del self._executors[lane]
             raise WorkerDied from None
 
     def close(self) -> None:

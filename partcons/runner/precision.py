@@ -6,7 +6,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from partcons.arrays import Floats
-from partcons.runner.plan import Job
+from partcons.runner.job import Job
 from partcons.runner.store import Store
 from partcons.runner.tables import moments
 

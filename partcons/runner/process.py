@@ -7,7 +7,8 @@ import signal
 import sys
 from typing import Any
 
-from partcons.runner import ONE_THREAD
+# The environment in which numerical libraries start no threads of their own.
+ONE_THREAD = {f"{library}_NUM_THREADS": "1" for library in ("OMP", "OPENBLAS", "MKL")}
 
 
 class _NoPandas:
@@ -21,13 +22,17 @@ def _interrupt(number: int, _: Any) -> None:
     raise KeyboardInterrupt(number)
 
 
+def collect_rarely() -> None:
+    """Searching the imported libraries for garbage, now and at exit, is slow and finds none."""
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
+
+
 def prepare_to_run() -> None:
     """Call this before anything numerical is imported."""
     os.environ.update(ONE_THREAD)
     signal.signal(signal.SIGTERM, _interrupt)
-    # Collecting the objects of the imported libraries, now and at exit, takes 0.3 s and frees none.
-    gc.set_threshold(50_000)
-    atexit.register(gc.freeze)
+    collect_rarely()
     # Arrow imports pandas (0.4 s) to make its first array, unless it finds none on that occasion.
     sys.meta_path.insert(0, _NoPandas)
     try:

@@ -6,7 +6,8 @@ from pathlib import Path
 from partcons.errors import InputError
 from partcons.parameters import Count
 from partcons.runner import work
-from partcons.runner.plan import check_memory, job_for
+from partcons.runner.memory import check_memory
+from partcons.runner.plan import job_for
 from partcons.runner.pool import Pool, WorkerDied
 from partcons.spec import read_spec
 

@@ -12,12 +12,14 @@ from typing import Any
 import numpy as np
 
 from partcons.errors import InputError
+from partcons.plugins import blame_plugins
 from partcons.results import RESOLVED_SPEC, Results
 from partcons.runner.console import Display
 from partcons.runner.execution import Execution, Progress, call_here
 from partcons.runner.files import digest, locked, write_owned
+from partcons.runner.job import Job
 from partcons.runner.notices import counted, duration, log
-from partcons.runner.plan import Job, plan
+from partcons.runner.plan import plan
 from partcons.runner.pool import Pool
 from partcons.runner.precision import shortfall, wanted
 from partcons.runner.publish import SKETCHES, check_folder, parquet_bytes, publish, stamp_of
@@ -137,7 +139,10 @@ class Study:
         if errors := [error for block in blocks.values() for error in block.errors.values()]:
             failed = counted(len(errors), "replication")
             log.error(
-                "%s: %s failed; see the `error` column. The first: %s", name, failed, errors[0]
+                "%s: %s failed (`partcons clean --failed` allows a retry). The first: %s",
+                name,
+                failed,
+                errors[0],
             )
 
     def _sketch(self, jobs: Sequence[Job]) -> None:
@@ -166,7 +171,8 @@ def _judged(job: Job, blocks: Sequence[Block]) -> list[Verdict]:
     ]
     sound = np.concatenate([~np.isin(b.replication, list(b.errors)) for b in blocks])
     rows = {key: np.concatenate([part[key] for part in parts])[sound] for key in parts[0]}
-    return judge(job.case.distribution, job.case.scheme, rows)
+    with blame_plugins():
+        return judge(job.case.distribution, job.case.scheme, rows)
 
 
 def _blurred(block: Block) -> bool:

@@ -9,19 +9,21 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import lru_cache
 from importlib import import_module
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from threadpoolctl import ThreadpoolController
 
 from partcons.arrays import Floats, Ints, Mask
+from partcons.runner.job import Job
 from partcons.seeds import stream
 from partcons.simulation import Case, simulate
 
-if TYPE_CHECKING:
-    from partcons.runner.plan import Job
-
 _global_state = threading.Lock()  # a Dask worker may run several tasks in one process
+
+# Once it has freed a block this large, glibc keeps smaller ones for reuse and stops asking the
+# system for fresh pages for every temporary array, which can take a fifth of a task's time.
+np.empty(31 << 20, np.uint8)
 
 
 class Rows(NamedTuple):
@@ -32,7 +34,7 @@ class Rows(NamedTuple):
     errors: dict[int, str]  # by replication
 
     @classmethod
-    def failure(cls, job: "Job", replication: int, error: str) -> "Rows":
+    def failure(cls, job: Job, replication: int, error: str) -> "Rows":
         values = np.full((1, len(job.columns)), np.nan)
         return cls(np.array([replication]), values, {replication: error})
 
@@ -66,7 +68,7 @@ def _seeded_globals(case: Case, replication: int) -> Iterator[None]:
         yield
 
 
-def _values(job: "Job", replications: range) -> Floats:
+def _values(job: Job, replications: range) -> Floats:
     if job.foreign:
         with _seeded_globals(job.case, replications[0]):
             columns = simulate(job.case, replications)
@@ -75,7 +77,7 @@ def _values(job: "Job", replications: range) -> Floats:
     return np.stack([columns[name] for name in job.columns], axis=1).astype(float)
 
 
-def _one_by_one(job: "Job", replications: range) -> Rows:
+def _one_by_one(job: Job, replications: range) -> Rows:
     values = np.full((len(replications), len(job.columns)), np.nan)
     errors = {}
     for i, r in enumerate(replications):
@@ -90,7 +92,7 @@ def _one_by_one(job: "Job", replications: range) -> Rows:
     return Rows(np.array(replications), values, errors)
 
 
-def compute(job: "Job", replications: range) -> tuple[Rows, float]:
+def compute(job: Job, replications: range) -> tuple[Rows, float]:
     """The rows of these replications, and the seconds that they took."""
     start = time.perf_counter()
     with one_thread():
@@ -105,7 +107,7 @@ def compute(job: "Job", replications: range) -> tuple[Rows, float]:
     return rows, time.perf_counter() - start
 
 
-def pilot(job: "Job", budget: float) -> float:
+def pilot(job: Job, budget: float) -> float:
     """The seconds that a replication takes, from about `budget` seconds of them."""
     _, seconds = compute(job, range(job.batch))
     # That batch may have loaded or compiled code, so it is never the one that counts.
@@ -113,7 +115,7 @@ def pilot(job: "Job", budget: float) -> float:
     return compute(job, range(count))[1] / count
 
 
-def replay(job: "Job", replication: int) -> dict[str, float] | str:
+def replay(job: Job, replication: int) -> dict[str, float] | str:
     """The numbers of one replication, or the traceback of its failure."""
     try:
         with one_thread():
