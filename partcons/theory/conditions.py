@@ -3,15 +3,24 @@
 import math
 from typing import Any
 
+from partcons.schemes.base import Complexity
 from partcons.theory import hypotheses
 from partcons.theory.evidence import Evidence, Hypothesis
 
 
+def _complexity(evidence: Evidence) -> Complexity | None:
+    scheme: Any = evidence.scheme
+    if scheme.name == "grid" and scheme.width and evidence.distribution.bounded_support:
+        # The theorems need finite partitions, and only finitely many cubes meet a bounded set.
+        return Complexity("(1 + 1/width)^d", "1", sharp_cells=True)
+    return evidence.scheme.complexity(evidence.d)
+
+
 def complexity_conditions(evidence: Evidence) -> list[Hypothesis]:
     """(a) and (b), from the bounds that the scheme declares."""
-    bounds = evidence.scheme.complexity(evidence.d)
+    bounds = _complexity(evidence)
     if bounds is None:
-        return [Hypothesis(None, "(a) and (b) hold, as the scheme declares no complexity", "")]
+        return [Hypothesis(None, "(a) and (b) hold, for want of a bound on the partitions", "")]
     conditions = []
     for bound, sharp, shown in [
         (bounds.cells, bounds.sharp_cells, "(a) cells/n"),
@@ -28,10 +37,11 @@ def shrinking_cells(evidence: Evidence) -> Hypothesis:
     if (proof := _proof(evidence)) is not None:
         return proof
     metric = "local_diameter" if evidence.distribution.n_classes else "diameter"
-    observed = evidence.curve(metric).observed
-    if observed == "converges":
+    curve = evidence.curve(metric)
+    if curve.observed == "converges":
         return Hypothesis(True, "(c) the cells shrink, as measured", "")
-    stuck = observed == "stalls" and evidence.grew
+    # Cells that widen break (c) as surely as cells that stall.
+    stuck = not curve.shortfall and evidence.grew and curve.stays_above(curve.at(1 / 2)[0] / 1.1)
     return Hypothesis(
         False if stuck else None,
         "(c) the cells shrink",
@@ -43,7 +53,7 @@ def _proof(evidence: Evidence) -> Hypothesis | None:
     law = evidence.distribution
     scheme: Any = evidence.scheme
     statement, denial = "(c) the cells shrink", "(c) the cells do not shrink"
-    bounds = scheme.complexity(evidence.d)
+    bounds = _complexity(evidence)
     cells = evidence.limit(bounds.cells) if bounds else None
     # Boundedly many cells cannot all be narrow unless the mass sits on atoms.
     if law.has_density and cells is not None and cells < math.inf:

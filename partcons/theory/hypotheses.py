@@ -4,9 +4,11 @@ import ast
 import math
 from typing import Any
 
+import numpy as np
+
 from partcons.distributions.base import Distribution
 from partcons.formula import variables_in
-from partcons.seeds import stream
+from partcons.partitions.base import Box
 from partcons.theory.evidence import Evidence, Hypothesis
 
 
@@ -41,13 +43,12 @@ def bounded_density(law: Distribution) -> Hypothesis:
     return Hypothesis(law.bounded_density, "the density is bounded", "the density is unbounded")
 
 
-def within(law: Distribution, ends: tuple[float, float] | None) -> Hypothesis:
-    """That the cube with these ends on every axis, by default 0 and 1, holds all the mass."""
-    lo, hi = ends or (0, 1)
+def within(law: Distribution, ends: Any) -> Hypothesis:
+    """That a grid's `range`, by default the unit cube, holds all the mass."""
+    box = Box(*np.broadcast_to(ends or (0.0, 1.0), (law.dim, 2)).T)
     holds: bool | None = True
-    if law.support.lo.min() < lo or law.support.hi.max() > hi:
-        x = law.sample(1 << 14, stream("within"))
-        holds = False if law.bounded_support is False or x.min() < lo or x.max() > hi else None
+    if not box.holds(np.array(law.support)).all():
+        holds = False if law.bounded_support is False or law.mass_outside(box) > 1e-14 else None
     return Hypothesis(holds, "the cells cover X", "the range misses part of the mass")
 
 

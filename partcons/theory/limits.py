@@ -1,5 +1,6 @@
 """Limits of formulas in a scheme's parameters, as n → ∞."""
 
+import ast
 import atexit
 import os
 import re
@@ -26,9 +27,9 @@ def limit(formula: str, scheme: Scheme, d: int) -> float | None:
 
 def _written(value: Any) -> str | None:
     if isinstance(value, Count):
-        return f"max(1, floor({value.canonical} + 1/2))"
+        return f"max(1, floor({ast.unparse(value.tree)} + 1/2))"
     if isinstance(value, Quantity):
-        return f"({value.canonical})"
+        return f"({ast.unparse(value.tree)})"
     return f"({value:.17g})" if isinstance(value, int | float) else None
 
 

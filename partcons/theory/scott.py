@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -51,13 +50,9 @@ def _histogram(evidence: Evidence) -> Iterator[Verdict]:
 def _polynomial(evidence: Evidence) -> Verdict:
     # Every distribution is approximated: polynomials are dense on a compact set of most mass.
     sieve = [diverges(evidence, "degree"), vanishes(evidence, "degree^d*log(n)/n")]
-    if not evidence.scheme.parameters["tolerance"] or _is_zero(evidence, "tolerance"):
+    if evidence.scheme.parameters["tolerance"] is None:
         return evidence.limit_theorem("scott-theorem-3", sieve)
     return evidence.limit_theorem("scott-exercise-2", [*sieve, vanishes(evidence, "tolerance")])
-
-
-def _is_zero(evidence: Evidence, parameter: str) -> bool:
-    return str(evidence.scheme.parameters[parameter]) == "0"
 
 
 def _dyadic_tree(evidence: Evidence) -> Verdict:
@@ -88,22 +83,24 @@ def _rate(
     The constant is unknown, so a slow fall contradicts nothing. Only a stall can.
     """
     curve = evidence.curve("excess_risk")
-    row = evidence.limit_theorem(claim, hypotheses, predicted=exponent, reference_slope=exponent)
-    row = replace(row, measured=row.slope)
+    slope = curve.fields.get("slope")
+    fields = {"predicted": exponent, "measured": slope, "reference_slope": exponent}
+    row = evidence.limit_theorem(claim, hypotheses, **fields)
     if row.verdict != "supported" or curve.vanishes:
         return row
-    reason = f"{weigh(hypotheses)[1]}; "
-    if row.slope is None:
-        reason += "the excess risk is falling, but zero at some sizes, so it has no slope"
-        return replace(row, verdict="unclear", reason=f"{reason}.")
-    allowed = exponent * (1 - logarithm / math.log(math.sqrt(curve.n[-1])))
-    reason += f"the excess risk falls with slope {row.slope:.3f}, "
-    if row.slope > 0.9 * allowed:
-        reason += f"short of the bound's {allowed:.3f}, which may only set in at larger n"
-        return replace(row, verdict="unclear", reason=f"{reason}.")
-    pace = "faster than" if row.slope < 1.1 * exponent else "within a tenth of"
-    reason += f"{pace} the bound's {allowed:.3f}, which supports the rate but cannot prove it"
-    return replace(row, reason=f"{reason}.")
+    allowed = exponent * (1 - logarithm / math.log(max(math.sqrt(curve.n[-1]), 3)))
+    outcome: Outcome = "unclear"
+    if slope is None:
+        finding = "but is zero at some sizes, and so has no slope"
+    elif slope > 0.9 * allowed:
+        finding = f"with slope {slope:.3f}, short of the {allowed:.3f} that is due as n → ∞"
+    else:
+        pace = "faster than" if slope < 1.1 * allowed else "within a tenth of"
+        finding = f"with slope {slope:.3f}, {pace} the bound's {allowed:.3f}"
+        outcome = "supported"
+        finding += ", which supports the rate but cannot prove it"
+    reason = f"{weigh(hypotheses)[1]}; the excess risk falls {finding}"
+    return evidence.verdict(claim, "excess_risk", "hold", outcome, reason, **fields)
 
 
 def _finite_class_bound(evidence: Evidence) -> Verdict:

@@ -117,8 +117,11 @@ class Curve:
         falls = a - 2 * np.hypot(se_a, se_b) > 1.05 * b and b - 2 * np.hypot(se_b, se_c) > 1.05 * c
         if falls and np.log(b) - np.log(c) > 0.6 * (np.log(a) - np.log(b)):
             return "converges"
-        floor = (self.mean - 2 * self.se)[_onwards(self.n, 3 / 4)].min()
-        return "stalls" if floor > a / 1.1 else "unclear"
+        return "stalls" if self.stays_above(a / 1.1) else "unclear"
+
+    def stays_above(self, level: float) -> bool:
+        """Whether every mean from N^(3/4) on, less two standard errors, exceeds `level`."""
+        return bool(np.all((self.mean - 2 * self.se)[_onwards(self.n, 3 / 4)] > level))
 
     @property
     def fields(self) -> dict[str, Any]:
