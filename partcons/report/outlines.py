@@ -1,4 +1,4 @@
-"""The cells of any partition of the plane, as polygons within a window."""
+"""The cells of any partition of the line or the plane, as shapes within a window."""
 
 from typing import NamedTuple
 
@@ -8,7 +8,10 @@ from partcons.arrays import Floats, Ints
 from partcons.partitions.base import Box, Partition
 from partcons.partitions.polytopes import Polytopes
 
-_PIXELS = 256  # along each side, for cells that can only be located
+# Cells that can only be located, or are too many to tell apart, are sampled on a grid.
+_MOST_CELLS = 20_000
+_PIXELS = 256  # along each side of the plane
+_COLUMNS = 2000  # along the line
 
 
 class Outlines(NamedTuple):
@@ -34,7 +37,7 @@ def rectangles(lo: Floats, hi: Floats) -> Floats:
     return np.array([[x0, x1, x1, x0, x0, gap], [y0, y0, y1, y1, y0, gap]]).T.reshape(-1, 2)
 
 
-def visible_boxes(partition: Partition, window: Box) -> tuple[Floats, Floats, Ints] | None:
+def _visible_boxes(partition: Partition, window: Box) -> tuple[Floats, Floats, Ints] | None:
     """The corners and cell of each box that shows in `window`; None if cells are not boxes."""
     if (found := partition.as_boxes()) is None:
         return None
@@ -44,12 +47,20 @@ def visible_boxes(partition: Partition, window: Box) -> tuple[Floats, Floats, In
     return lo[shown], hi[shown], shown if cell is None else cell[shown]
 
 
+def intervals(partition: Partition, window: Box) -> tuple[Floats, Floats, Ints]:
+    """The ends and the cell of each interval of the line that shows in `window`."""
+    if (boxes := _visible_boxes(partition, window)) and len(boxes[2]) <= _COLUMNS:
+        return boxes
+    edges = np.linspace(*window, _COLUMNS + 1)
+    return edges[:-1], edges[1:], partition.locate((edges[:-1] + edges[1:]) / 2)
+
+
 def outlines(partition: Partition, window: Box) -> Outlines:
     """Exact outlines for boxes and polytopes, and those of a fine raster for anything else."""
-    if boxes := visible_boxes(partition, window):
+    if (boxes := _visible_boxes(partition, window)) and len(boxes[2]) <= _MOST_CELLS:
         polygons = rectangles(*boxes[:2])
         return Outlines(polygons, boxes[2], polygons)
-    if isinstance(partition, Polytopes):
+    if isinstance(partition, Polytopes) and len(partition) <= _MOST_CELLS:
         frame = rectangles(window.lo[None], window.hi[None])[:-1]
         parts = [_clipped(frame, *partition.halfspaces(i)) for i in range(len(partition))]
         polygons = joined([part for part in parts if len(part)])

@@ -10,11 +10,10 @@ import pyarrow as pa
 
 from partcons.arrays import Floats, Ints
 from partcons.distributions.base import Distribution
-from partcons.errors import InputError
 from partcons.estimates import Classifier, Density, Estimate
 from partcons.partitions.base import Box
 from partcons.report.charts import Sketch
-from partcons.report.outlines import joined, outlines, rectangles, visible_boxes
+from partcons.report.outlines import intervals, joined, outlines, rectangles
 from partcons.seeds import stream
 from partcons.simulation import Case, fit_case
 
@@ -85,13 +84,12 @@ def sketch(estimate: Estimate, law: Distribution | None) -> Sketch:
         assert isinstance(estimate, Classifier)
         values, classes, top = estimate.labels.ravel(), len(estimate.classes), 1.0
 
+    values = np.append(values, 0)  # for cell -1, which is empty and not stored
     truth = _truth(law, window) if law else joined([])
     if estimate.d == 2:
         polygons, cell, walls = outlines(estimate.partition, cells_end)
     else:
-        if not (boxes := visible_boxes(estimate.partition, cells_end)):
-            raise InputError("cells on the line must be Boxes or Unions to be drawn.")
-        lo, hi, cell = boxes
+        lo, hi, cell = intervals(estimate.partition, cells_end)
         heights = np.ones(len(cell)) if classes else values[cell]
         polygons = walls = rectangles(np.c_[lo, np.zeros(len(cell))], np.c_[hi, heights])
         if law and not classes:
@@ -106,7 +104,7 @@ def sketch(estimate: Estimate, law: Distribution | None) -> Sketch:
         classes=classes,
         window=np.array(window),
         polygons=polygons,
-        values=np.append(values, 0)[cell] / (top or 1),
+        values=values[cell] / (top or 1),
         walls=walls,
         truth=truth,
         dots=_dots(estimate.sample),

@@ -73,6 +73,13 @@ def test_direct_draws_are_sketched(scheme):
     assert sum(map(area, pieces(Sketch.from_row(row).polygons))) == pytest.approx(1)
 
 
+def test_more_cells_than_pixels_are_sampled():
+    estimate = partcons.fit({"name": "kspacing", "k": 2}, partcons.sample("norm", 10_000))
+    bars = np.array(pieces(sketch(estimate, None).polygons))
+    assert len(bars) < estimate.cells
+    assert bars[:, 2, 1] == pytest.approx(estimate.pdf(bars[:, :2, 0].mean(axis=1)))
+
+
 def test_votes_and_the_bayes_boundary_are_where_they_belong():
     estimate = partcons.fit({"name": "grid", "bins": 4}, *partcons.sample(DIAGONAL, 400))
     shapes = sketch(estimate, build("distribution", DIAGONAL))
