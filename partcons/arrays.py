@@ -29,6 +29,11 @@ def members(sizes: Ints) -> tuple[Ints, Ints]:
     return group, np.arange(len(group)) - offsets(sizes)[group]
 
 
+def sums_by(group: Ints, values: Any, groups: int = 0) -> Floats:
+    """The sum of the `values` in each group."""
+    return np.bincount(group, values, groups).astype(float, copy=False)
+
+
 # NumPy reduces along a short last axis ten times slower than it combines whole columns.
 
 

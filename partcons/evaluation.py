@@ -12,6 +12,7 @@ from partcons.estimates import Estimate
 from partcons.integration.boxes import OverBoxes
 from partcons.integration.flat import Flat
 from partcons.integration.line import OnLine
+from partcons.integration.polygons import OverPolygons
 from partcons.integration.sampled import Sampled
 from partcons.metrics.base import Metric
 from partcons.registry import build
@@ -19,7 +20,7 @@ from partcons.seeds import Identity
 from partcons.sources.points import Points
 
 # The first that applies is used.
-INTEGRATORS: tuple[type[Sampled], ...] = (OnLine, Flat, OverBoxes, Sampled)
+INTEGRATORS: tuple[type[Sampled], ...] = (OnLine, Flat, OverBoxes, OverPolygons, Sampled)
 
 
 class Evaluation:

@@ -15,11 +15,12 @@ from typing import Any
 import numba
 from numba.core import event
 
-if not numba.config.CACHE_DIR and not any(
+_config: Any = numba.config
+if not _config.CACHE_DIR and not any(
     os.access(folder, os.W_OK) for folder in (Path(__file__).parent, os.path.expanduser("~"))
 ):
     # Numba raises at import when it has nowhere to keep compiled code.
-    numba.config.CACHE_DIR = tempfile.mkdtemp(prefix="partcons-numba-")
+    _config.CACHE_DIR = tempfile.mkdtemp(prefix="partcons-numba-")
 
 
 class _Notice(event.Listener):

@@ -59,7 +59,7 @@ class Distribution(Component):
         """P(Y = k | X = x), with a row for each point and a column for each class."""
         raise InputError(f"{self.name} has classes, so it needs a `posterior` method.")
 
-    def labelled_sample(self, n: int, rng: np.random.Generator) -> tuple[Floats, Ints, row_max]:
+    def labelled_sample(self, n: int, rng: np.random.Generator) -> tuple[Floats, Ints]:
         """n independent draws of (X, Y)."""
         x = self.sample(n, rng)
         return x, self.labels_at(x, rng.random(n))

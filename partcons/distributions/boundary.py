@@ -12,7 +12,7 @@ from partcons.distributions.derived import TwoClasses
 from partcons.distributions.product import UnitCube
 from partcons.distributions.univariate import MANY_POINTS
 from partcons.errors import InputError
-from partcons.integration.expectation import UNIT_NODES, inside_unit
+from partcons.integration.expectation import UNIT_NODES, coarse_nodes, inside_unit
 from partcons.numerics.profile import Profile
 from partcons.numerics.quadrature import Antiderivative
 from partcons.parameters import Function, Quantity
@@ -114,3 +114,12 @@ class Boundary(TwoClasses):
             low, high = (self._profile.shortfall(*span, y[rows] * (b - a), 1e-11) for y in (c, e))
             share[rows] = (high - low) / ((b - a) * (e - c)[rows])
         return masses * (self._flip + (1 - 2 * self._flip) * np.clip(share, 0, 1))
+
+    @cached_property
+    def column_nodes(self) -> Floats | None:
+        if not self.has_exact_masses:
+            return None
+        return np.union1d(coarse_nodes([self._area]), self._profile.turns)
+
+    def ones_below(self, x1: Floats, x2: Floats) -> Floats:
+        return self._flip * x2 + (1 - 2 * self._flip) * np.maximum(x2 - self._height(x1), 0)

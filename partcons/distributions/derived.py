@@ -75,6 +75,15 @@ class TwoClasses(Derived):
         """P(X in (lo, hi], Y = 1) for boxes with the given `masses`."""
 
     @property
+    def column_nodes(self) -> Floats | None:
+        """Values of x1 between which `ones_below` is tame; None if that is not available."""
+        return None
+
+    def ones_below(self, x1: Floats, x2: Floats) -> Floats:
+        """For X uniform on the unit square, the integral of eta(x1, t) over t from 0 to x2."""
+        raise NotImplementedError
+
+    @property
     def n_classes(self) -> int:
         return 2
 
@@ -83,7 +92,7 @@ class TwoClasses(Derived):
         return np.stack([1 - eta, eta]).T
 
     def checked(self, key: str, formula: Function, x: Floats, low: float, high: float) -> Floats:
-        """The parameter `key` at the rows of `x`, if it lies from `low` to `high` at all of them."""
+        """The parameter `key` at the rows of `x`, if it always lies from `low` to `high`."""
         values = formula(x, self.dim)
         if len(x) and not (values.min() >= low - 1e-12 and values.max() <= high + 1e-12):
             row = np.argmin((values >= low - 1e-12) & (values <= high + 1e-12))

@@ -14,7 +14,7 @@ from partcons.distributions.product import Product, UnitCube
 from partcons.distributions.separable import separate
 from partcons.errors import InputError
 from partcons.formula import array_value
-from partcons.integration.expectation import UNIT_NODES, expectation, inside_unit
+from partcons.integration.expectation import UNIT_NODES, coarse_nodes, expectation, inside_unit
 from partcons.numerics.quadrature import Antiderivative
 from partcons.parameters import Function
 
@@ -111,4 +111,16 @@ class Posterior(TwoClasses):
                 for j, g in factors.items()
             ]
             ones += reduce(np.multiply, means, constant * masses)
+        return ones
+
+    @cached_property
+    def column_nodes(self) -> Floats | None:
+        if self.marginal is not None or not self.has_exact_masses:
+            return None
+        return coarse_nodes(factors[0] for _, factors in self._terms or [] if 0 in factors)
+
+    def ones_below(self, x1: Floats, x2: Floats) -> Floats:
+        ones = np.zeros(len(x1))
+        for constant, g in self._terms or []:
+            ones += constant * (g[0].function(x1) if 0 in g else 1) * (g[1](x2) if 1 in g else x2)
         return ones

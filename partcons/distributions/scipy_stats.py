@@ -207,10 +207,10 @@ def adopt_frozen(law: Any) -> Distribution:
         law = type(type(law).__name__, (_RandomVariable,), {"variable": law})(a=lo, b=hi)
     if isinstance(law, stats.rv_continuous) and not law.shapes:
         law = law()
-    family = getattr(law, "dist", None)
-    if not isinstance(family, stats.rv_continuous):
+    family: Any = getattr(law, "dist", None)
+    if family is None or not isinstance(family, stats.rv_continuous):
         raise InputError("expected a frozen, continuous distribution, such as scipy.stats.t(3).")
-    if type(family) is not type(getattr(stats, family.name or "", None)):
+    if type(family) is not type(getattr(stats, str(family.name), None)):
         return Frozen(law=law)
     values = dict(zip([*_shapes(family), "loc", "scale"], law.args, strict=False)) | law.kwds
     return build("distribution", {"name": family.name, **values})

@@ -1,6 +1,5 @@
 """Exact integration over cells made of boxes, for distributions that know the mass of a box."""
 
-from collections.abc import Callable
 from functools import cached_property
 from typing import Any
 
@@ -10,7 +9,7 @@ from partcons.arrays import Approx, Floats, row_pick, row_sum
 from partcons.distributions.base import Distribution
 from partcons.estimates import Estimate
 from partcons.integration.qmc import SHIFTS, combined
-from partcons.integration.sampled import Sampled
+from partcons.integration.sampled import PerCube, Sampled
 from partcons.partitions.boxes import Boxes
 from partcons.seeds import Identity
 
@@ -24,40 +23,14 @@ def masses_of(boxes: Boxes, law: Distribution) -> Floats:
     return boxes.memo["masses"]
 
 
-class OverBoxes(Sampled):
-    """Risks from the masses of cells: L(g) = 1 − Σ μ(A, Y = g(A))."""
-
-    def __init__(self, estimate: Any, law: Distribution, identity: Identity) -> None:
-        super().__init__(estimate, law, identity)
-        self.boxes, self.cell_of_box = self.partition.as_boxes()
-
-    @classmethod
-    def applies(cls, estimate: Estimate, law: Distribution) -> bool:
-        return law.has_exact_masses and estimate.partition.as_boxes() is not None
-
-    def by_cell(self, per_box: Floats) -> Floats:
-        """Sums over the boxes of each cell."""
-        if self.cell_of_box is None:
-            return per_box
-        sums = np.zeros((len(self.partition), *per_box.shape[1:]))
-        np.add.at(sums, self.cell_of_box, per_box)
-        return sums
+class FromMasses(Sampled):
+    """What follows once `masses` and `covered` are exact, such as L(g) = 1 − Σ μ(A, Y = g(A))."""
 
     @cached_property
     def error(self) -> Floats:
         """The uncertainty of a sum of masses over a replication's cells."""
         cells = self.estimate.total(np.ones(len(self.partition)))
         return ROUNDING * (cells + 1) + (self.law.mass_error or 0.0)
-
-    @cached_property
-    def masses(self) -> Floats:
-        return self.by_cell(masses_of(self.boxes, self.law))
-
-    @cached_property
-    def covered(self) -> Floats:
-        if not self.partition.fills_space:
-            return self.masses[:, 0]
-        return self.by_cell(self.law.box_masses(*self.boxes.clipped(self.estimate.box))[:, 0])
 
     def shares(self) -> Floats:
         return row_sum(self.masses) if self.law.n_classes else self.covered
@@ -79,23 +52,62 @@ class OverBoxes(Sampled):
         # An optimal rule has an excess of exactly 0, which rounding must not disguise.
         return Approx(np.where(excess > 1e-14, excess, 0), self.error + bayes.error)
 
-    def over_unstored(self, per_cell: Callable[[Floats, Floats], Floats]) -> float:
-        """Σ_A s(A) = E s(A(X)) / μ(A(X)), where `per_cell(masses, x)` gives s from A's masses."""
+    def over_unstored(self, per_cube: PerCube) -> float:
+        """Exact over the cubes that a first round of points finds; E s(A(X))/μ(A(X)) elsewhere."""
         if self.unstored < 1e-12:
             return 0.0
+        lattice, rounds = self.partition, self._points()
+
+        def empty_keys(x: Floats) -> Any:
+            return lattice.keys_at(x[(lattice.locate(x) < 0) & lattice.box.holds(x)])
+
+        def terms(keys: Any) -> tuple[Floats, Floats]:
+            cubes = lattice.cubes(keys)
+            masses = self.law.box_masses(*cubes)
+            return per_cube(cubes, masses), row_sum(masses)
+
+        found = np.unique(empty_keys(np.concatenate(list(next(rounds)))))
+        exact, mass = (float(column.sum()) for column in terms(found))
+        if (left := self.unstored - mass) < 1e-12:
+            return exact
         sums, points = np.zeros(SHIFTS), 0
-        for shifts in self._points():
+        for shifts in rounds:
             for shift, x in enumerate(shifts):
-                empty = x[(self.partition.locate(x) < 0) & self.partition.box.holds(x)]
-                if len(empty):
-                    masses = self.law.box_masses(
-                        *self.partition.cubes(self.partition.keys_at(empty))
-                    )
-                    sums[shift] += np.sum(
-                        per_cell(masses, empty) / np.maximum(row_sum(masses), 1e-300)
-                    )
+                keys = empty_keys(x)
+                values, masses = terms(keys[~np.isin(keys, found)])
+                sums[shift] += np.sum(values / np.maximum(masses, 1e-300))
             points += len(x)
-            total = combined(sums, points)
-            if total.error <= max(0.002 * self.unstored, 2e-5):
+            rest = combined(sums, points)
+            if rest.error <= max(0.002 * left, 2e-5):
                 break
-        return min(total.value, 2 * self.unstored)
+        return exact + min(rest.value, 2 * left)
+
+
+class OverBoxes(FromMasses):
+    """Cells that are boxes or unions of boxes."""
+
+    def __init__(self, estimate: Any, law: Distribution, identity: Identity) -> None:
+        super().__init__(estimate, law, identity)
+        self.boxes, self.cell_of_box = self.partition.as_boxes()
+
+    @classmethod
+    def applies(cls, estimate: Estimate, law: Distribution) -> bool:
+        return law.has_exact_masses and estimate.partition.as_boxes() is not None
+
+    def by_cell(self, per_box: Floats) -> Floats:
+        """Sums over the boxes of each cell."""
+        if self.cell_of_box is None:
+            return per_box
+        sums = np.zeros((len(self.partition), *per_box.shape[1:]))
+        np.add.at(sums, self.cell_of_box, per_box)
+        return sums
+
+    @cached_property
+    def masses(self) -> Floats:
+        return self.by_cell(masses_of(self.boxes, self.law))
+
+    @cached_property
+    def covered(self) -> Floats:
+        if not self.partition.fills_space:
+            return self.masses[:, 0]
+        return self.by_cell(self.law.box_masses(*self.boxes.clipped(self.estimate.box))[:, 0])

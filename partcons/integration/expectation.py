@@ -1,6 +1,6 @@
 """The mean of a bounded function of X, as accurately as the distribution allows."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 import numpy as np
 
@@ -10,14 +10,22 @@ from partcons.integration.qmc import SHIFTS, combined, rounds
 from partcons.numerics.quadrature import Antiderivative, over_unit_square
 from partcons.seeds import stream
 
-# Probabilities at which a function of a quantile is first examined: even, and closing in on 0 and 1.
+# Where a function on (0, 1) is first examined: evenly, and closing in on both ends.
+_PARTS = 4096
 _TAIL = 2.0 ** -np.arange(13, 53)
-UNIT_NODES = np.unique(np.r_[np.linspace(0, 1, 4097), _TAIL, 1 - _TAIL])
+UNIT_NODES = np.unique(np.r_[np.linspace(0, 1, _PARTS + 1), _TAIL, 1 - _TAIL])
 
 
 def inside_unit(u: Floats) -> Floats:
     """Probabilities moved off 0 and 1, where quantiles are infinite."""
     return np.clip(u, 2.0**-54, 1 - 2.0**-53)
+
+
+def coarse_nodes(integrals: Iterable[Antiderivative]) -> Floats:
+    """A few nodes on [0, 1] that enclose each spot where one of the integrands was hard."""
+    hard = np.concatenate([[], *(np.setdiff1d(each.nodes, UNIT_NODES) for each in integrals)])
+    parts = np.floor(hard * _PARTS)
+    return np.unique(np.r_[np.linspace(0, 1, 33), parts / _PARTS, (parts + 1) / _PARTS])
 
 
 def expectation(law: Distribution, function: Callable[[Floats], Floats]) -> Approx:

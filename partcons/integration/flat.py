@@ -7,11 +7,10 @@ import numpy as np
 from partcons.arrays import Approx, Floats
 from partcons.distributions.base import Distribution
 from partcons.estimates import Estimate
-from partcons.integration.boxes import OverBoxes
-from partcons.integration.sampled import Sampled
+from partcons.integration.boxes import FromMasses
 
 
-class Flat(Sampled):
+class Flat(FromMasses):
     """f is the constant c on a box, so every integral is a sum of volumes."""
 
     @classmethod
@@ -26,9 +25,6 @@ class Flat(Sampled):
     def covered(self) -> Floats:
         return self.law.level * self.partition.volumes(self.estimate.box.within(self.law.support))
 
-    def shares(self) -> Floats:
-        return self.covered
-
     def _ratio(self, weights: Floats) -> Floats:
         return self.estimate.heights_for(weights) / self.law.level
 
@@ -40,5 +36,3 @@ class Flat(Sampled):
     def squared_hellinger(self) -> Floats:
         weights = self.estimate.weights
         return 1 + self.estimate.total(weights - 2 * self.covered * np.sqrt(self._ratio(weights)))
-
-    over_unstored = OverBoxes.over_unstored

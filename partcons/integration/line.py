@@ -59,7 +59,7 @@ class OnLine(OverBoxes):
         return 1 + self._total(terms)
 
     def unresolved(self) -> Floats | float:
-        """Twice the mass within one float of a cut: points there may lie on the wrong side of it."""
+        """Twice the mass within one float of a cut: points there may lie on its wrong side."""
         if self.line.profile.grain < 1e-15:
             return 0.0
         grains = [

@@ -17,6 +17,8 @@ from partcons.seeds import Identity, stream
 
 TARGET = 0.0099  # the error aimed at, as a share of the value
 
+PerCube = Callable[[Box, Floats], Floats]  # a number for each cube, from its masses per class
+
 
 class Probe(NamedTuple):
     """One round of points, with a row for each shift."""
@@ -84,9 +86,9 @@ class Sampled:
         """The risk above that of the best labelling of the same cells."""
         masses = self.masses
         stored = self.estimate.total(row_max(masses) - row_pick(masses, self.estimate.labels))
-        return stored + self.over_unstored(lambda m, _: row_max(m) - m[:, self.estimate.default])
+        return stored + self.over_unstored(lambda _, m: row_max(m) - m[:, self.estimate.default])
 
-    def over_unstored(self, per_cell: Callable[[Floats, Floats], Floats]) -> float:
+    def over_unstored(self, per_cube: PerCube) -> float:
         """A sum over the empty cubes of a sparse grid; NaN if their masses cannot be computed."""
         return np.nan if np.isfinite(self.partition.rest_diameter) and self.unstored > 1e-6 else 0.0
 

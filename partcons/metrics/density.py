@@ -5,6 +5,8 @@ import numpy as np
 from partcons.arrays import Floats
 from partcons.evaluation import Evaluation
 from partcons.metrics.base import Metric
+from partcons.partitions.base import Box
+from partcons.seeds import stream
 
 
 class DensityMetric(Metric):
@@ -68,12 +70,17 @@ class ApproximationL1(DensityMetric):
     def measure(self, evaluation: Evaluation) -> Floats:
         integrals, law = evaluation.integrals, evaluation.distribution
 
-        def within_cube(masses: Floats, x: Floats) -> Floats:
-            average = masses[:, 0] / evaluation.estimate.volumes[0]
-            return 2 * masses[:, 0] * np.fmax(1 - average / law.density(x), 0)
+        def within(cubes: Box, masses: Floats) -> Floats:
+            if law.dim == 1 and law.marginals:
+                line, (a, b) = law.marginals[0], np.array(cubes)[..., 0]
+                return 2 * line.profile.shortfall(a, b, *line.cdf_between(a, b), masses[:, 0], 1e-9)
+            # An empty cube holds about 1/n of the mass, so a few points in each are enough.
+            sides, rng = cubes.hi - cubes.lo, stream("cubes", len(masses))
+            values = [law.density(cubes.lo + sides * rng.random(sides.shape)) for _ in range(64)]
+            return 2 * np.fmax(masses[:, 0] - sides.prod(axis=1) * values, 0).mean(axis=0)
 
         stored = integrals.l1(_averaged(evaluation)).value - integrals.unstored
-        return np.maximum(stored + integrals.over_unstored(within_cube), 0)
+        return np.maximum(stored + integrals.over_unstored(within), 0)
 
 
 class Hellinger(DensityMetric):

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from partcons.arrays import Floats, Ints, Mask, members
+from partcons.arrays import Floats, Ints, Mask, members, sums_by
 from partcons.numerics.roots import solve
 
 HUGE = 1e300  # stands in for the value at a pole
@@ -39,7 +39,8 @@ class Profile:
         rising = self._rising()
         self._first: Ints = np.r_[0, 1 + np.flatnonzero(rising[1:] != rising[:-1]), len(rising)]
         self._sign = np.where(rising[self._first[:-1]], 1.0, -1.0)
-        self._knots = np.r_[-np.inf, self.x[self._first[1:-1]], np.inf]
+        self.turns: Floats = self.x[self._first[1:-1]]
+        self._knots = np.r_[-np.inf, self.turns, np.inf]
         self._F_at_knots = np.r_[-np.inf, self.F[self._first[1:-1]], np.inf]
         self._keys = self._key(members(np.diff(self._first))[0], self.f[1:])
 
@@ -71,7 +72,7 @@ class Profile:
         inner = np.flatnonzero((lo < x) & (x < hi))
         Fx[inner] = self.antiderivative(x[inner])
         length, below = np.where(rising, x - lo, hi - x), np.where(rising, Fx - Flo, Fhi - Fx)
-        return np.bincount(cell, np.maximum(area * (length / width) - below, 0), len(a))
+        return sums_by(cell, np.maximum(area * (length / width) - below, 0), len(a))
 
     def _crossing(self, piece: Ints, h: Floats, lo: Floats, hi: Floats, tol: Floats) -> Floats:
         """Where f passes h within each piece, brought into [lo, hi]."""

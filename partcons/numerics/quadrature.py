@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.polynomial import chebyshev
 
-from partcons.arrays import Approx, Floats, Ints
+from partcons.arrays import Approx, Floats, Ints, members
 
 _DEGREE = 8
 _POINTS = chebyshev.chebpts2(_DEGREE + 1)
@@ -25,6 +25,9 @@ _TO_PRIMITIVE = np.array(
     ]
 ).T
 _MAX_INTERVALS = 1 << 19
+_PARTS = 24  # of each side of the square, to begin with
+
+Integrand = Callable[[Floats, Ints], Floats]
 
 
 class _Pieces(NamedTuple):
@@ -36,7 +39,7 @@ class _Pieces(NamedTuple):
 
 
 def _subdivide(
-    function: Callable[[Floats, Ints], Floats],
+    function: Integrand,
     lo: Floats,
     hi: Floats,
     owner: Ints,
@@ -76,6 +79,7 @@ class Antiderivative:
     def __init__(
         self, function: Callable[[Floats], Floats], nodes: Floats, weighted: bool = False
     ) -> None:
+        self.function = function
         owner = np.zeros(len(nodes) - 1, np.int64)
         pieces = _subdivide(lambda x, _: function(x), nodes[:-1], nodes[1:], owner, 1e-16, weighted)
         order = np.argsort(pieces.lo)
@@ -109,17 +113,28 @@ class Antiderivative:
         return i, value
 
 
+def integrals(function: Integrand, lo: Floats, hi: Floats, owner: Ints, tol: float) -> Approx:
+    """For each i, the integral of function(x, i) over the intervals whose `owner` is i.
+
+    `tol` is the error allowed on each piece.
+    """
+    pieces = _subdivide(function, lo, hi, owner, tol)
+    areas = pieces.primitive.sum(axis=0)
+    return Approx(np.bincount(pieces.owner, areas), np.bincount(pieces.owner, pieces.error))
+
+
 def over_unit_square(function: Callable[[Floats, Floats], Floats]) -> Approx:
     """The integral of a bounded function over (0, 1)², by iterated quadrature, to about 1e-8."""
-    nodes = np.linspace(0, 1, 25)
     inner_errors = []
 
-    def inner(u: Floats, _: Ints) -> Floats:
-        lines = np.repeat(np.arange(len(u)), len(nodes) - 1)
-        lo, hi = np.tile(nodes[:-1], len(u)), np.tile(nodes[1:], len(u))
-        pieces = _subdivide(lambda v, line: function(u[line], v), lo, hi, lines, 2e-10)
-        inner_errors.append(np.bincount(pieces.owner, pieces.error).max())
-        return np.bincount(pieces.owner, pieces.primitive.sum(axis=0))
+    def across(integrand: Integrand, lines: int, tol: float) -> Approx:
+        line, part = members(np.full(lines, _PARTS))
+        return integrals(integrand, part / _PARTS, (part + 1) / _PARTS, line, tol)
 
-    outer = _subdivide(inner, nodes[:-1], nodes[1:], np.zeros(len(nodes) - 1, np.int64), 1e-9)
-    return Approx(float(outer.primitive.sum()), float(outer.error.sum() + max(inner_errors)))
+    def inner(u: Floats, _: Ints) -> Floats:
+        value, error = across(lambda v, line: function(u[line], v), len(u), 2e-10)
+        inner_errors.append(error.max())
+        return value
+
+    value, error = across(inner, 1, 1e-9)
+    return Approx(float(value[0]), float(error[0] + max(inner_errors)))

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from partcons.arrays import Floats, Ints
+from partcons.arrays import Floats, Ints, sums_by
 from partcons.errors import InputError
 from partcons.partitions.base import Box, Partition
 
@@ -104,7 +104,7 @@ class Unions(Partition):
         return np.append(self.cell, -1)[self.boxes.locate(x)]
 
     def volumes(self, box: Box) -> Floats:
-        return np.bincount(self.cell, self.boxes.volumes(box))
+        return sums_by(self.cell, self.boxes.volumes(box))
 
     def diameters(self, box: Box) -> Floats:
         """The diameter of each cell's bounding box: exact on the line, and within √d elsewhere."""

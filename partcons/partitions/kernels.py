@@ -30,8 +30,8 @@ def descend(x: Floats, axis: int, cuts: Floats, first: Ints, cell: Ints) -> None
     for start in range(0, len(cell), _BLOCK):
         block, points = cell[start : start + _BLOCK], x[start : start + _BLOCK]
         for i in range(len(block)):
-            slab = np.uint64(block[i])
-            passed[i], end[i], value[i] = first[slab], first[1:][slab], points[i, axis]
+            own = np.uint64(block[i])
+            passed[i], end[i], value[i] = first[own], first[1:][own], points[i, axis]
         step = widest if most else 0
         while step:
             for i in range(len(block)):

@@ -24,14 +24,14 @@ class Ruler(NamedTuple):
     @classmethod
     def spanning(cls, box: Box, bins: int) -> "Ruler":
         """The ruler that divides each side of `box` into `bins` parts."""
-        axes = []
+        axes: list[tuple[Any, Any, int]] = []
         for lo, hi in zip(box.lo.tolist(), box.hi.tolist(), strict=True):
             a, b = (Fraction(end).limit_denominator(10**6) for end in (lo, hi))
             divisor = lcm(a.denominator, ((b - a) / bins).denominator)
-            if (float(a), float(b)) == (lo, hi) and max(abs(a), abs(b), 1) * divisor < 2**52:
+            if (float(a), float(b)) == (lo, hi) and max(abs(lo), abs(hi), 1) * divisor < 2**52:
                 axes.append((a * divisor, (b - a) / bins * divisor, divisor))
             else:
-                axes.append((lo, (hi - lo) / bins, 1))  # type: ignore[arg-type]
+                axes.append((lo, (hi - lo) / bins, 1))
         return cls(*np.ascontiguousarray(np.array(axes, dtype=float).T))
 
     def edges(self, steps: Floats) -> Floats:

@@ -8,7 +8,7 @@ from partcons.sources.base import Source, Tally
 
 
 class Gessaman(Scheme):
-    """Boxes of about k points: m slabs on the first axis, each cut into m on the next, and so on."""
+    """Boxes of about k points: m slabs on the first axis, each cut in m on the next, and so on."""
 
     name = "gessaman"
 

@@ -1,5 +1,7 @@
 """Which cell a point falls in, and what `fit` does with data as people have it."""
 
+from itertools import pairwise
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -16,9 +18,7 @@ def blocks_by_recursion(x, m, axis=0):
         return [len(x)]
     column, step = np.sort(x[:, axis]), max(1, -(-len(x) // m))
     edges = [-np.inf, *sorted(set(column[step - 1 : -1 : step])), np.inf]
-    parts = [
-        x[(x[:, axis] > a) & (x[:, axis] <= b)] for a, b in zip(edges, edges[1:], strict=False)
-    ]
+    parts = [x[(x[:, axis] > a) & (x[:, axis] <= b)] for a, b in pairwise(edges)]
     return [size for part in parts for size in blocks_by_recursion(part, m, axis + 1)]
 
 

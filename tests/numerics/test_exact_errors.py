@@ -1,6 +1,7 @@
 """Errors of single estimates against reference values and slow oracles."""
 
 import json
+from itertools import pairwise, product
 from pathlib import Path
 
 import numpy as np
@@ -8,6 +9,8 @@ import pytest
 from scipy import integrate, stats
 
 import partcons
+from partcons.evaluation import Evaluation
+from partcons.integration.sampled import Sampled
 from partcons.registry import build
 from tests.oracles import l1_by_refinement
 
@@ -126,7 +129,7 @@ def test_box_masses_under_a_curve(curve):
         pieces = np.unique(np.clip([a, 1 / 3, 2 / 3, b], a, b))
         above = sum(
             (q - p) * np.mean(e - law.curve((p + (q - p) * t)[:, None], 2).clip(c, e))
-            for p, q in zip(pieces, pieces[1:], strict=False)
+            for p, q in pairwise(pieces)
         )
         assert masses[1] == pytest.approx(0.8 * above + 0.2 * ((b - a) * (e - c) - above), abs=1e-9)
 
@@ -179,6 +182,44 @@ def test_a_sparse_grid_scores_as_a_dense_one():
         )
         dense = partcons.evaluate(partcons.fit({"name": "grid", "bins": 10}, *data), entry, extra)
         assert sparse.pop("cells") < dense.pop("cells")
-        sampled = "estimation_error", "approximation_error", "l1_approximation"
-        for key, value in dense.items():
-            assert sparse[key] == pytest.approx(value, abs=2e-4 if key in sampled else 1e-9), key
+        assert sparse == pytest.approx(dense, abs=1e-9)
+
+
+def test_a_sparse_grid_with_more_empty_cubes_than_probes():
+    entry = {"name": "posterior", "d": 2, "eta": "x1*x2"}
+    data = partcons.sample(entry, 300)
+    sparse, dense = (
+        partcons.evaluate(partcons.fit({"name": "grid", **size}, *data), entry)["estimation_error"]
+        for size in ({"width": 1 / 500}, {"bins": 500})
+    )
+    assert sparse == pytest.approx(dense, abs=0.002)
+
+
+@pytest.mark.parametrize(
+    "entry",
+    [
+        {"name": "boundary", "curve": "0.5 + 0.25*sin(2*pi*x1)", "noise": 0.1},
+        {"name": "boundary", "curve": "0.5 + 0.6*sin(200*x1) + floor(3*x1)/9"},
+        {"name": "posterior", "d": 2, "eta": "x1"},
+        {"name": "posterior", "eta": "0.5 + sign((x1 - 0.3)*(x2 - 0.6))/4 + x2^2/5"},
+    ],
+    ids=str,
+)
+def test_polygons_against_boxes_and_sampling(entry):
+    law, data = build("distribution", entry), partcons.sample(entry, 500)
+    # Centres on a product grid have boxes for cells.
+    u, v = np.sort(np.random.default_rng(0).random((2, 6)))
+    grid = partcons.Voronoi([(a, b) for a in u for b in v])
+    cuts = [np.r_[0, (t[1:] + t[:-1]) / 2, 1] for t in (u, v)]
+    lo, hi = (np.array(list(product(*(c[s] for c in cuts)))) for s in (slice(-1), slice(1, None)))
+    rule = partcons.Classifier(partcons.Points(*data, 2).tally(grid), 500)
+    np.testing.assert_allclose(Evaluation(rule, law, ()).masses, law.box_masses(lo, hi), atol=1e-8)
+
+    for scheme in ("kmeans", {"name": "tree", "split": "hyperplane"}):
+        estimate = partcons.fit(scheme, *data)
+        exact, sampled = (
+            Evaluation(estimate, law, ()).loss,
+            Sampled(estimate, law, ()).excess_risk(),
+        )
+        assert exact.error < 1e-5
+        assert exact.value == pytest.approx(sampled.value, abs=2 * sampled.error)
