@@ -213,4 +213,4 @@ def adopt_frozen(law: Any) -> Distribution:
     if type(family) is not type(getattr(stats, str(family.name), None)):
         return Frozen(law=law)
     values = dict(zip([*_shapes(family), "loc", "scale"], law.args, strict=False)) | law.kwds
-    return build("distribution", {"name": family.name, **values})
+    return build("distribution", {"name": law.dist.name, **values})

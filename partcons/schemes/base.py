@@ -58,6 +58,12 @@ class Scheme(Component):
     max_n: Integer | None = None
     expect: Literal["converges", "stalls"] | None = None
 
+    def __init_subclass__(cls, **kwargs: Any) -> None:
+        super().__init_subclass__(**kwargs)
+        if "partition" in vars(cls) and "draws_directly" not in vars(cls):
+            # A new rule expects real points, whatever the rule that it replaces could do without.
+            cls.draws_directly = Scheme.draws_directly  # type: ignore[method-assign]
+
     @abstractmethod
     def partition(self, data: Points, rng: np.random.Generator) -> Partition | Tally:
         """The cells for this sample; a `Tally` if their counts are already known."""
@@ -95,7 +101,8 @@ class Scheme(Component):
         """The density or classifier on this scheme's partition of `data`."""
         points: Any = data  # a direct source reaches only the schemes that ask for one
         # A user's rule gets a copy, so that one that changes its input harms nothing.
-        cells = self.partition(points.copy() if ":" in self.name else points, rng)
+        guarded = ":" in self.name and isinstance(data, Points)
+        cells = self.partition(points.copy() if guarded else points, rng)
         if not isinstance(cells, Partition | Tally):
             raise InputError(f"{self.name}.partition returned {cells!r:.60}, not a Partition.")
         tally = cells if isinstance(cells, Tally) else data.tally(cells)
