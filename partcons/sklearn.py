@@ -11,6 +11,7 @@ from partcons.api import fit
 from partcons.arrays import Floats
 from partcons.data import as_points
 from partcons.errors import InputError
+from partcons.registry import build
 from partcons.schemes.base import Scheme
 
 try:
@@ -60,9 +61,13 @@ class _PartitionEstimator(BaseEstimator):
             self.scheme = entry | changed
         return self
 
+    @property
+    def _scheme(self) -> Any:
+        return self._default if self.scheme is None else self.scheme
+
     def _entry(self) -> dict[str, Any] | None:
         """The scheme's keys as given; None if it is not a name, a mapping or a `Scheme`."""
-        scheme = self._default if self.scheme is None else self.scheme
+        scheme = self._scheme
         if isinstance(scheme, Scheme):
             return {key: getattr(scheme, key) for key in sorted(scheme.model_fields_set)}
         if isinstance(scheme, str):
@@ -73,7 +78,7 @@ class _PartitionEstimator(BaseEstimator):
         seed = self.random_state
         if not isinstance(seed, Integral):
             seed = check_random_state(seed).randint(2**31 - 1)
-        estimate = fit(self._default if self.scheme is None else self.scheme, x, y, seed=int(seed))
+        estimate = fit(self._scheme, x, y, seed=int(seed))
         estimate.sample = None  # a fitted model is stored and shared; it need not carry the data
         return estimate
 
@@ -117,7 +122,7 @@ class PartitionDensity(DensityMixin, _PartitionEstimator):
     """The histogram on the cells of `scheme`; by default, a median tree.
 
     A constant column is a point mass. After `fit`, `estimate_` is the `partcons.Density` of the
-    other columns, which `varying_` marks.
+    other columns, which `varying_` marks, divided by `unit_`, which is 1 unless they are very many.
     """
 
     _default: ClassVar = {"name": "tree", "split": "median", "min_leaf": "sqrt(n)"}
@@ -129,7 +134,11 @@ class PartitionDensity(DensityMixin, _PartitionEstimator):
         self.varying_ = self._lo < self._hi
         if not self.varying_.any():
             raise InputError("all the rows are equal, so there is no density. Give more data.")
-        self.estimate_ = self._fit(x[:, self.varying_])
+        # The volume of a box in hundreds of dimensions can leave the range of floating point.
+        sides = np.log2((self._hi - self._lo)[self.varying_])
+        rescaled = abs(sides.sum()) > 500 and build("scheme", self._scheme).follows_data
+        self.unit_ = 2 ** sides.mean() if rescaled else 1.0
+        self.estimate_ = self._fit(x[:, self.varying_] / self.unit_)
         return self
 
     def score_samples(self, X: ArrayLike) -> Floats:
@@ -155,4 +164,5 @@ class PartitionDensity(DensityMixin, _PartitionEstimator):
     def _log_density(self, x: Floats) -> Floats:
         on_atoms = np.all((x == self._lo) | self.varying_, axis=1)
         with np.errstate(divide="ignore"):
-            return np.log(self.estimate_.pdf(x[:, self.varying_]) * on_atoms)
+            logs = np.log(self.estimate_.pdf(x[:, self.varying_] / self.unit_) * on_atoms)
+        return logs - self.estimate_.d * np.log(self.unit_)

@@ -94,27 +94,19 @@ class Screen(Search):
         origin = np.sort(centres, axis=0)[k // 2]
         unit = np.abs(centres - origin).max() or 1.0
         small = (centres - origin) / unit
-        rounding, centre_norms = (d + 8) * 2.0**-22, np.einsum("ij,ij->i", small, small)
+        # Minus twice the inner product, plus the centre's squared norm, by a column of ones.
         weights = np.empty((k, d + 1), np.float32)
-        weights[:, :d], weights[:, d] = -2 * small, centre_norms * (1 - rounding / 2)
+        weights[:, :d], weights[:, d] = -2 * small, np.einsum("ij,ij->i", small, small)
+        rounding = (d + 8) * 2.0**-21
         size = max(64, min(1024, 2**16 // k))  # the scores stay in the cache
         block = np.ones((min(size, len(doubtful)), d + 1), np.float32)
         with np.errstate(all="ignore"):  # a point too far for single precision is a close call
             for start in range(0, len(doubtful), size):
                 rows = doubtful[start : start + size]
                 z = block[: len(rows)]
-                norms = kernels.shrink(self.x, rows, origin, unit, z)
+                kernels.shrink(self.x, rows, origin, unit, z)
                 scores = weights @ z.T
                 kernels.settle(
-                    self.x,
-                    rows,
-                    centres,
-                    scores,
-                    norms,
-                    centre_norms,
-                    rounding,
-                    unit,
-                    self._cell,
-                    self._lead,
+                    self.x, rows, centres, z, scores, rounding, unit, self._cell, self._lead
                 )
         return self._cell

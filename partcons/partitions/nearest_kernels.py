@@ -187,16 +187,13 @@ def filter_tiles(
 
 
 @kernel
-def shrink(x: Floats, rows: Ints, origin: Floats, unit: float, z: Floats) -> Floats:
-    """Put (x − origin) / unit in the first d columns of `z`, and return its squared norms."""
-    norms, scale = np.empty(len(rows)), 1 / unit
+def shrink(x: Floats, rows: Ints, origin: Floats, unit: float, z: Floats) -> None:
+    """Put (x − origin) / unit, for the given rows, in the first d columns of `z`."""
+    scale = 1 / unit
     for i in range(len(rows)):
-        point, norm = np.uint64(rows[i]), 0.0
+        point = np.uint64(rows[i])
         for j in range(len(origin)):
-            small = (x[point, j] - origin[j]) * scale
-            z[i, j], norm = small, norm + small * small
-        norms[i] = norm if norm < 1e60 else np.nan
-    return norms
+            z[i, j] = (x[point, j] - origin[j]) * scale
 
 
 @kernel
@@ -204,9 +201,8 @@ def settle(
     x: Floats,
     rows: Ints,
     centres: Floats,
+    z: Floats,
     scores: Floats,
-    norms: Floats,
-    centre_norms: Floats,
     rounding: float,
     unit: float,
     cell: Ints,
@@ -214,10 +210,10 @@ def settle(
 ) -> None:
     """Find the nearest centre of the given rows, and a lower bound on its lead over the next.
 
-    In shrunk units, scores[c, i] + norms[i] exceeds the squared distance by at most
-    rounding·norms[i], and falls short of it by at most rounding·(norms[i] + centre_norms[c]).
+    In the units of z, scores[c, i] + ‖z_i‖² is the squared distance s, to within
+    rounding·(‖z_i‖² + s).
     """
-    size = len(rows)
+    size, d = len(rows), x.shape[1]
     leaders = np.empty((2, 3, size), np.float32)  # the least score, the next, and whose it is
     for i in range(size):
         leaders[0, 0, i], leaders[0, 1, i], leaders[0, 2, i] = np.inf, np.inf, 0
@@ -228,18 +224,25 @@ def settle(
             new[0, i], new[1, i] = min(low, score), min(next_low, max(low, score))
             new[2, i] = index if score < low else holder
     final = leaders[len(centres) & 1]
-    first, second = final[0], final[1]
+
+    norms, ceilings, gaps = np.zeros(size), np.empty(size), np.empty(size)
+    for j in range(d):
+        for i in range(size):
+            norms[i] += z[i, j] * z[i, j]
     for i in range(size):
-        best, point = int(final[2, i]), rows[i]
-        ceiling = first[i] + rounding * (norms[i] + centre_norms[best] + 1e-30)
-        runner_up = np.sqrt(second[i] + norms[i] * (1 - rounding))
-        lead[point] = unit * (runner_up - np.sqrt(ceiling + norms[i]))
+        slack = rounding * (4 * norms[i] + 2 * final[0, i] + 1e-30)
+        ceilings[i] = final[0, i] + 2 * slack  # no higher score can win
+        runner_up = (final[1, i] + norms[i] * (1 - rounding)) * (1 - rounding)
+        gaps[i] = unit * (np.sqrt(runner_up) - np.sqrt(final[0, i] + norms[i] + slack))
+    for i in range(size):
+        best, point = int(final[2, i]), np.uint64(rows[i])
+        lead[point] = gaps[i]
         if not lead[point] > 0:
             lead[point], least = 0.0, np.inf
             for c in range(len(centres)):
-                if not scores[c, i] > ceiling + rounding * norms[i]:
+                if not scores[c, i] > ceilings[i]:
                     square = 0.0
-                    for j in range(x.shape[1]):
+                    for j in range(d):
                         square += (x[point, j] - centres[c, j]) ** 2
                     if square < least:
                         best, least = c, square

@@ -35,8 +35,12 @@ class Voronoi(Polytopes):
 
     def locate(self, x: Floats) -> Ints:
         if self.d == 1:
+            from partcons.partitions.kernels import descend
+
             intervals, owner = self._line
-            return owner[intervals.locate(x)]
+            place = np.zeros(len(x), np.int64)
+            descend(x, 0, intervals.cuts, np.array([0, len(intervals.cuts)]), place)
+            return owner[place]
 
         from partcons.partitions.nearest import search_for
 

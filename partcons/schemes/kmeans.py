@@ -60,5 +60,5 @@ class KMeans(Scheme):
         return Complexity("k", "k^2*d*log(n)")
 
     def cost(self, setting: Setting) -> Cost:
-        per_point = 130.0 if setting.d == 1 else 60.0 + 12 * setting.d
+        per_point = 110.0 if setting.d == 1 else 60.0
         return Cost(self.centres(setting.n, setting.d), bytes=per_point * setting.n)

@@ -77,6 +77,14 @@ def test_the_defaults_work_on_wide_data_with_ties_and_constant_columns(load):
     assert np.isfinite(cross_val_score(PartitionDensity(), x, cv=3, error_score="raise")).all()
 
 
+@pytest.mark.parametrize("scale", [1e-3, 255])
+def test_a_density_on_hundreds_of_columns(scale):
+    x = np.random.default_rng(0).random((200, 784))
+    plain = PartitionDensity().fit(x).score_samples(x)
+    scaled = PartitionDensity().fit(scale * x).score_samples(scale * x)
+    assert scaled == pytest.approx(plain - 784 * np.log(scale))
+
+
 def test_a_constant_column_is_a_point_mass():
     x = partcons.sample("norm", 200)
     model = PartitionDensity("kspacing").fit(np.c_[np.full(200, 7), x])
