@@ -71,7 +71,7 @@ def run(specs: tuple[Path, ...], dry_run: bool, **options: Any) -> None:
             verdicts = printout.verdict_list(results, reasons=False)
             parts = (results.title, printout.overview(results), verdicts, printout.paths(results))
             click.echo("\n\n".join(parts) + "\n")
-            failed |= any(results.table("summary")["failed"].to_pylist())
+            failed |= printout.failed_rows(results) > 0
     if not dry_run:
         click.echo(f"For the figures: partcons plot {shlex.quote(str(options['out']))}")
     sys.exit(int(failed))
@@ -109,6 +109,8 @@ def check(results: Path) -> None:
         verdicts = experiment.table("verdicts").to_pylist()
         failures, total = failures + sum(map(printout.fails, verdicts)), total + len(verdicts)
         click.echo(f"== {experiment.name}\n{printout.verdict_list(experiment, reasons=True)}\n")
+        if failed := printout.failed_rows(experiment):
+            click.echo(f"Failed replications, which these verdicts leave out: {failed:,}.\n")
     click.echo(f"Contradicted, or not as expected: {failures} of {total} verdicts.")
     click.echo("Simulation can support a limit, but cannot prove it.")
     sys.exit(int(failures > 0))

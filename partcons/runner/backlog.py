@@ -60,7 +60,9 @@ class Backlog:
         # Long replications go first, which leaves short ones to even out the end.
         self._entries = deque(sorted(entries, key=lambda entry: -entry.seconds))
         self.total = self.left = sum(entry.left for entry in entries)
-        self.seconds_left = sum(entry.left * entry.seconds for entry in entries)
+        self._work = sum(entry.left * entry.seconds for entry in entries)
+        self._untried = len(entries)  # jobs of which no task has finished
+        self._set_up = (0.0, 0)  # the seconds that first tasks spent beyond the guess; their number
         self.lanes = 1  # how many workers are drawing on it
         self.error: BaseException | None = None
         self.over = threading.Event()
@@ -72,6 +74,12 @@ class Backlog:
         self._openers = deque(self._cut(entry) for entry in cheapest.values())
         self._opener: Task | None = None
         self._opener_deadline = 0.0
+
+    @property
+    def seconds_left(self) -> float:
+        """The work that remains, for one worker."""
+        seconds, jobs = self._set_up
+        return max(self._work + self._untried * seconds / max(jobs, 1), 0)
 
     @property
     def opened(self) -> bool:
@@ -135,16 +143,19 @@ class Backlog:
     def finish(self, task: Task, seconds: float) -> None:
         entry, size, seconds = task.entry, len(task.replications), max(seconds, 1e-6)
         with self._changed:
-            self.seconds_left -= entry.left * entry.seconds
+            self._work -= entry.left * entry.seconds
             entry.size = min(32 * size, int(size * _TASK_SECONDS / seconds))
             if entry.finished:
                 entry.seconds = seconds / size
             elif task is not self._opener:
                 entry.seconds = max(entry.seconds, (seconds - _SET_UP_SECONDS) / size)
+                spent, jobs = self._set_up
+                self._set_up = spent + seconds - size * entry.seconds, jobs + 1
+            self._untried -= not entry.finished
             entry.finished += 1
             entry.left -= size
             self.left -= size
-            self.seconds_left += entry.left * entry.seconds
+            self._work += entry.left * entry.seconds
             self._release(task)
             if not self.left:
                 self.close()

@@ -1,5 +1,6 @@
 """Workers of a Dask scheduler, through joblib's backend. No disk is shared with them."""
 
+import logging
 import math
 import time
 from collections.abc import Callable
@@ -80,8 +81,7 @@ class Cluster(Pool):
         if time.monotonic() > self._asked + 2:
             self._check_connection()
             self._threads, self._asked = sum(self._client.nthreads().values()), time.monotonic()
-        # A task that waits is what makes an adaptive cluster grow.
-        return min(self._threads + 1, self.jobs or self._threads + 1)
+        return max(1, min(self._threads, self.jobs or self._threads))
 
     def _check_connection(self) -> None:
         if self._client.status != "running":
@@ -108,4 +108,8 @@ class Cluster(Pool):
     def close(self) -> None:
         self._backend.abort_everything()
         self._backend.stop_call()
+        # Dask logs a traceback if it is closed while it tries to reconnect.
+        logger = logging.getLogger("distributed.client")
+        disabled, logger.disabled = logger.disabled, True
         self._client.close()
+        logger.disabled = disabled

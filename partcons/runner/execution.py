@@ -9,6 +9,7 @@ from typing import Any
 
 from partcons.runner import RunError
 from partcons.runner.backlog import Backlog, Task
+from partcons.runner.interrupts import noted_interrupts
 from partcons.runner.job import Job
 from partcons.runner.notices import log, size
 from partcons.runner.pool import Pool, WorkerDied
@@ -52,23 +53,34 @@ class Execution:
 
     def run(self, meanwhile: Callable[[], None]) -> None:
         """Do the work, and call `meanwhile` once workers are there to carry it on."""
-        backlog, pending = self._backlog, True
         supervisor = self._thread(self._supervise)
         try:
-            while not backlog.over.is_set():
-                if pending and self._workers and backlog.opened:
-                    meanwhile()
-                    pending = False
-                elif not self._here:
-                    backlog.over.wait(0.05)
-                elif task := backlog.take():
-                    self._perform(task, call_here)
+            self._take_part(meanwhile)
         finally:
-            backlog.close()
+            self._backlog.close()
             supervisor.join(2 * _SAVE_SECONDS)
             self._store.save()
-        if backlog.error:
-            raise backlog.error
+        if self._backlog.error:
+            raise self._backlog.error
+
+    def _take_part(self, meanwhile: Callable[[], None]) -> None:
+        backlog, pending = self._backlog, True
+        with noted_interrupts() as interrupts:
+
+            def call(function: Call, *arguments: Any) -> Any:
+                value = function(*arguments)
+                if interrupts:
+                    raise interrupts[0]
+                return value
+
+            while not backlog.over.is_set():
+                if pending and self._workers and backlog.opened:
+                    call(meanwhile)
+                    pending = False
+                elif not self._here:
+                    call(backlog.over.wait, 0.05)
+                elif task := backlog.take():
+                    self._perform(task, call)
 
     def _thread(self, target: Callable[[], None]) -> threading.Thread:
         def guarded() -> None:
@@ -90,7 +102,7 @@ class Execution:
             # Until a slow task ends nothing is measured, so expect as long again as has passed.
             self._recruit(max(backlog.seconds_left, time.monotonic() - opened))
             done = backlog.total - backlog.left
-            self._progress(done, backlog.total, max(backlog.seconds_left, 0) / backlog.lanes)
+            self._progress(done, backlog.total, backlog.seconds_left / backlog.lanes)
             if time.monotonic() > saved + _SAVE_SECONDS:
                 self._store.save()
                 saved = time.monotonic()

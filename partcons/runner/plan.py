@@ -1,6 +1,7 @@
 """From a spec to its jobs: what each is stored under, and what it will need."""
 
 import json
+from functools import cache
 
 from partcons.errors import InputError
 from partcons.evaluation import default_metrics, shrinkage_metric
@@ -14,9 +15,14 @@ from partcons.simulation import NUMERICS_VERSION, Case, batch_size, best_samplin
 from partcons.spec import Pair, Spec
 
 
+@cache
+def _standard(n_classes: int) -> tuple[Metric, ...]:
+    return *default_metrics(n_classes), shrinkage_metric(n_classes)
+
+
 def _measured(pair: Pair, n_classes: int) -> tuple[Metric, ...]:
     """The pair's metrics and the one that verdicts need, in an order that ignores the spec's."""
-    standard = [*default_metrics(n_classes), shrinkage_metric(n_classes)]
+    standard = _standard(n_classes)
     by_column = {metric.column: metric for metric in (*standard, *pair.metrics)}
     metrics = list(by_column.values())
     extra = sorted(metrics[len(standard) :], key=lambda metric: metric.identity)

@@ -1,5 +1,6 @@
 """Worker processes on this machine, from joblib. They never outlive the run."""
 
+import math
 import os
 import pickle
 import signal
@@ -12,10 +13,11 @@ from typing import Any, Self
 
 import cloudpickle
 import joblib
-from joblib.externals.loky import ProcessPoolExecutor
+from joblib.externals.loky import ProcessPoolExecutor, process_executor
 
 from partcons.errors import InputError
 from partcons.runner import RunError
+from partcons.runner.interrupts import ctrl_c_withheld
 from partcons.runner.memory import PROCESS_BYTES, machine_memory
 from partcons.runner.process import ONE_THREAD, collect_rarely
 
@@ -59,6 +61,8 @@ def _serve(parent: int) -> None:
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     collect_rarely()
+    # Loky takes compiled code and cached tables for a leak, and would restart the worker.
+    process_executor._MAX_MEMORY_LEAK_SIZE = math.inf
     threading.Thread(target=watch, daemon=True).start()
 
 
@@ -111,7 +115,8 @@ class Pool:
                         1, initializer=_serve, initargs=(os.getpid(),), env=ONE_THREAD
                     )
                 executor = self._executors[lane]
-                future = executor.submit(invoke, packed)
+                with ctrl_c_withheld():
+                    future = executor.submit(invoke, packed)
             return future.result()
         except BrokenExecutor:
             with self._starting:

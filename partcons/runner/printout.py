@@ -41,6 +41,12 @@ def overview(results: Results) -> str:
     return text + (f"\n... and {more} more: `partcons table` shows all." if more > 0 else "")
 
 
+def failed_rows(results: Results) -> int:
+    """How many replications failed."""
+    rows = results.table("summary").to_pylist()
+    return sum({(r["distribution"], r["scheme"], r["n"]): r["failed"] for r in rows}.values())
+
+
 def _unmet(verdict: dict[str, Any]) -> bool:
     return verdict["expect"] not in (None, verdict["observed"])
 

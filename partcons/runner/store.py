@@ -32,7 +32,7 @@ _SCHEMA = pa.schema(
     ]
 )
 # The newest shard is rewritten as it grows, until it reaches one of these limits.
-_SHARD_ROWS = 50_000
+_SHARD_ROWS = 50_000  # where a small piece counts for 25, as it takes as long to write
 _SHARD_SECONDS = 600
 
 Piece = tuple[str, Rows]
@@ -113,7 +113,7 @@ class Store:
             self._newest, self._saved = _write_shard(self.folder, pieces), len(pieces)
             if previous and previous != self._newest:
                 previous.unlink(missing_ok=True)
-            full = sum(len(rows.replications) for _, rows in pieces) >= _SHARD_ROWS
+            full = sum(max(len(rows.replications), 25) for _, rows in pieces) >= _SHARD_ROWS
             if full or time.monotonic() - self._opened > _SHARD_SECONDS:
                 self._newest, self._saved, self._opened = None, 0, time.monotonic()
                 del self._recent[: len(pieces)]

@@ -12,6 +12,7 @@ from partcons.runner import process, work
 
 PLUGIN = '''
 import os
+import sys
 import time
 from pathlib import Path
 
@@ -34,6 +35,9 @@ class Halves(partcons.Scheme):
         if self.notes:
             with Path(self.notes).open("a") as file:
                 print(os.getpid(), file=file)
+            if "stall" in sys.argv and len(Path(self.notes).read_text().split()) > 10:
+                Path("stalled").touch()
+                time.sleep(600)
         assert {pool["num_threads"] for pool in threadpool_info()} == {1}
         x = data.x[:, 0]
         cut = np.median(x)

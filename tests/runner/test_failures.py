@@ -2,6 +2,7 @@
 
 import os
 import shlex
+import signal
 
 import numpy as np
 import pytest
@@ -83,3 +84,19 @@ def test_global_random_state_is_repeatable_and_an_edit_is_noticed(spec, write, c
     rule = tmp_path / "rule.py"
     rule.write_text(rule.read_text().replace("[1:-1]", "[9:-9]"))
     assert partcons.run("spec.yaml").replicates.l1.tolist() != pytest.approx(first.l1.tolist())
+
+
+def test_an_interrupt_that_compiled_code_disguises_fails_no_row(spec, monkeypatch, tmp_path):
+    def interrupted(case, replications):
+        try:
+            signal.raise_signal(signal.SIGINT)
+        except KeyboardInterrupt:
+            raise SystemError("a kernel returned a result with an exception set") from None
+
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    with monkeypatch.context() as patch:
+        patch.setattr(work, "simulate", interrupted)
+        with pytest.raises(KeyboardInterrupt):
+            partcons.run(spec, tmp_path, jobs=1)
+    assert signal.signal(signal.SIGINT, before) is signal.default_int_handler
+    assert not partcons.run(spec, tmp_path).summary.failed.any()

@@ -139,7 +139,7 @@ def test_the_store_agrees_with_a_set(tmp_path_factory, pieces, count):
     folder, present = tmp_path_factory.mktemp("store"), set()
     writer = store.Store(folder, {"key"})
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(store, "_SHARD_ROWS", 10)
+        patch.setattr(store, "_SHARD_ROWS", 60)
         for start, size in pieces:
             numbers = np.arange(start, start + size)
             errors = {r: f"fault {r}" for r in numbers.tolist() if r % 7 == 0}
