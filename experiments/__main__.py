@@ -1,10 +1,11 @@
 """Run every config and script: python -m experiments [--out results] [--seed S] [--jobs N]."""
 
+from collections.abc import Iterator, Sequence
 from contextlib import chdir, suppress
 from hashlib import blake2b
 from importlib import import_module
+from itertools import chain
 from pathlib import Path
-from time import perf_counter
 
 import click
 from ruamel.yaml import YAML
@@ -12,6 +13,8 @@ from ruamel.yaml import YAML
 import partcons
 from experiments.ledger import Ledger
 from partcons.results import TABLES
+from partcons.runner.console import Display
+from partcons.runner.study import studies
 from partcons.simulation import NUMERICS_VERSION
 from partcons.theory import trend
 
@@ -26,15 +29,22 @@ SCRIPTS = [
     "convergence_modes",
     "box_counting",
 ]
+NAMES = [*sorted(path.stem for path in CONFIGS.glob("*.yaml")), *SCRIPTS]
 
 
-def run_config(path: Path, out: Path, seed: int | None, jobs: int | None) -> partcons.Results:
-    """Run a config, under another seed if one is given."""
-    if seed is None:
-        return partcons.run(path, out=out, jobs=jobs)
-    spec = {"name": path.stem, **YAML(typ="safe").load(path), "seed": seed}
-    with chdir(path.parent):  # where its plug-ins are looked for
-        return partcons.run(spec, out=out, jobs=jobs)
+def run_configs(
+    names: Sequence[str], out: Path, seed: int | None, jobs: int | None
+) -> Iterator[partcons.Results]:
+    """Run configs on one pool of workers, under another seed if one is given."""
+    paths = [CONFIGS / f"{name}.yaml" for name in names]
+    specs = [
+        path if seed is None else {"name": path.stem, **YAML(typ="safe").load(path), "seed": seed}
+        for path in paths
+    ]
+    # The plug-ins of a spec that is given as a dict are looked for in the working folder.
+    with chdir(CONFIGS), Display() as display, studies(specs, out, jobs) as planned:
+        for study in planned:
+            yield study.run(display.progress)
 
 
 def run_script(name: str, out: Path, seed: int) -> partcons.Results:
@@ -54,24 +64,20 @@ def run_script(name: str, out: Path, seed: int) -> partcons.Results:
 
 
 @click.command()
-@click.argument(
-    "names",
-    nargs=-1,
-    type=click.Choice([*SCRIPTS, *(p.stem for p in CONFIGS.glob("*.yaml"))]),
-    metavar="[NAME]...",
-)
+@click.argument("names", nargs=-1, type=click.Choice(NAMES), metavar="[NAME]...")
 @click.option("--out", type=Path, default="results", help="The results folder.")
 @click.option("--seed", type=click.IntRange(0), help="Use this seed in place of each one's own.")
 @click.option("--jobs", type=click.IntRange(1), help="Worker processes. Default: one a core.")
-def main(names: tuple[str, ...], out: Path, seed: int | None, jobs: int | None) -> None:
+def main(names: Sequence[str], out: Path, seed: int | None, jobs: int | None) -> None:
     """Run the named configs and scripts, or all of them. `partcons check` judges the results."""
-    for name in names or [*sorted(path.stem for path in CONFIGS.glob("*.yaml")), *SCRIPTS]:
-        start = perf_counter()
-        if name in SCRIPTS:
-            results = run_script(name, out, 1 if seed is None else seed)
-        else:
-            results = run_config(CONFIGS / f"{name}.yaml", out.resolve(), seed, jobs)
-        click.echo(f"{perf_counter() - start:6.1f} s  {name}: {results.title}")
+    names, out = names or NAMES, out.resolve()
+    configs = run_configs([name for name in names if name not in SCRIPTS], out, seed, jobs)
+    scripts = (run_script(s, out, 1 if seed is None else seed) for s in SCRIPTS if s in names)
+    try:
+        for results in chain(configs, scripts):
+            click.echo(f"{results.name}: {results.title}")
+    except partcons.InputError as error:
+        raise click.UsageError(str(error)) from None
 
 
 if __name__ == "__main__":

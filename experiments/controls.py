@@ -3,7 +3,8 @@
 import numpy as np
 
 import partcons
-from partcons import Boxes, Complexity, Count, Intervals, Points, Scheme, Unions
+from partcons import Boxes, Complexity, Count, Intervals, Points, Scheme, Unions, Voronoi
+from partcons.clustering.lloyd import lloyd
 
 
 class Hugging(Scheme):
@@ -56,16 +57,9 @@ class StuckLloyd(Scheme):
 
     k: Count = Count("n^(1/3)")
 
-    def partition(self, data: Points, rng: np.random.Generator) -> Intervals:
-        x = np.sort(data.x[:, 0])
-        centres = np.r_[np.quantile(x, np.linspace(0, 1 / 4, self.k(data.n, 1) - 1)), x[-1]]
-        sums = np.r_[0, x.cumsum()]
-        while True:
-            cuts = (centres[:-1] + centres[1:]) / 2
-            ends = np.unique(np.r_[0, np.searchsorted(x, cuts, "right"), data.n])
-            before, centres = centres, np.diff(sums[ends]) / np.diff(ends)
-            if np.array_equal(before, centres):
-                return Intervals(cuts)
+    def partition(self, data: Points, rng: np.random.Generator) -> Voronoi:
+        shares = np.r_[np.linspace(0, 1 / 4, self.k(data.n, 1) - 1), 1]
+        return Voronoi(lloyd(data.x, np.quantile(data.x, shares, axis=0)))
 
     def complexity(self, d: int) -> Complexity:
         return Complexity("k", "k*log(n)")

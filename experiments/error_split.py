@@ -6,7 +6,7 @@ import numpy as np
 from scipy.stats import binom
 
 import partcons
-from experiments.ledger import Ledger, half_decades, seed_from
+from experiments.ledger import Ledger, seed_from
 
 PROBLEM = {"name": "posterior", "d": 1, "eta": "x1"}
 BINS = 5

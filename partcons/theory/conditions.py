@@ -20,7 +20,7 @@ def complexity_conditions(evidence: Evidence) -> list[Hypothesis]:
     """(a) and (b), from the bounds that the scheme declares."""
     bounds = _complexity(evidence)
     if bounds is None:
-        return [Hypothesis(None, "(a) and (b) hold, for want of a bound on the partitions", "")]
+        return [Hypothesis(None, "(a) and (b) hold (the scheme gives no bounds)", "")]
     conditions = []
     for bound, sharp, shown in [
         (bounds.cells, bounds.sharp_cells, "(a) cells/n"),

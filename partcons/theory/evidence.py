@@ -71,10 +71,9 @@ class Evidence:
     def unresolved(self) -> Floats:
         """The sizes at which numerical uncertainty is over a tenth of the error."""
         error = Curve.of(self.rows["n"], self.rows[self.error])
-        doubt = np.where(np.isfinite(self.rows[self.error]), self.rows["eval_error"], np.nan)
-        doubt = Curve.of(self.rows["n"], doubt)
-        mean = error.mean[np.isin(error.n, doubt.n)]
-        return doubt.n[doubt.mean > np.where(mean == 0, 1e-6, np.abs(mean) / 10)]
+        doubt = Curve.of(self.rows["n"], self.rows["eval_error"])
+        sizes, i, j = np.intersect1d(error.n, doubt.n, return_indices=True)
+        return sizes[doubt.mean[j] > np.where(error.mean[i] == 0, 1e-6, error.mean[i] / 10)]
 
     def column(self, metric: str) -> Floats:
         """A metric's values; NaN where it was not measured or resolution ran out."""
@@ -113,11 +112,12 @@ class Evidence:
         noise = 2 * np.sqrt(self.d * self.curve("cells").mean[-1] / curve.n[-1])
         if not self.grew:
             return "the partition has hardly grown"
-        if level <= noise:
-            return "the cells still hold few points"
-        if level <= noise + 2 * self._coarseness():
+        bias = 2 * self._coarseness()
+        if level > noise + bias:
+            return None
+        if bias > min(noise, level):
             return "the cells are still too coarse for this distribution"
-        return None
+        return "the cells still hold few points"
 
     def trend(self, metric: str) -> str:
         """A clause that says what the metric does."""
@@ -125,13 +125,11 @@ class Evidence:
         if curve.shortfall:
             return f"reading a trend in {noun} needs {curve.shortfall}"
         last = f"{curve.mean[-1]:.3g} at n = {size(curve.n[-1])}"
-        if curve.vanishes:
-            return f"{noun} is exactly {last}"
         if curve.observed == "converges":
-            return f"{noun} is {last} and still falling"
+            return f"{noun} is {last}{' and still falling' if curve.mean[-1] else ''}"
         if curve.observed == "stalls":
             return f"{noun} stalls near {curve.mean[-1]:.3g}"
-        return f"{noun}, {last}, is neither clearly falling nor clearly level"
+        return f"{noun} is {last}, and its trend is neither a clear fall nor a clear stall"
 
     def limit_theorem(
         self, claim: str, hypotheses: Sequence[Hypothesis], metric: str | None = None, **fields: Any

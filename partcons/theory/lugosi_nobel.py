@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from typing import Any
 
 from partcons.theory.conditions import (
     clustering_hypotheses,
@@ -52,7 +53,7 @@ def _block_sizes(evidence: Evidence) -> list[Hypothesis]:
     return [diverges(evidence, "k"), vanishes(evidence, "k/n")]
 
 
-def _plateau(evidence: Evidence) -> dict[str, float]:
+def _plateau(evidence: Evidence) -> dict[str, Any]:
     """For a fixed k, the limit 2·k^k·e^(−k)/k! of the L1 error, beside the last mean."""
     k, curve = evidence.limit("k"), evidence.curve("l1")
     if k is None or k > 1e9 or not len(curve.n):

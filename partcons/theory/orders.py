@@ -5,7 +5,7 @@ import math
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
-from partcons.formula import fold
+from partcons.formula import Functions, fold
 
 _FLAT = (Fraction(0),) * 4
 
@@ -26,7 +26,7 @@ class Term:
     exact: bool = False
 
     def __post_init__(self) -> None:
-        if not self.exact and not 1e-300 < abs(self.c) < 1e300:
+        if not self.exact and not 1e-300 < math.fabs(self.c) < 1e300:
             raise Undecided
 
     def __add__(self, other: "Term") -> "Term":
@@ -89,7 +89,7 @@ def _number(value: str | int) -> Term:
     return Term(Fraction(value), exact=True)
 
 
-_FUNCTIONS = {
+_FUNCTIONS: Functions = {
     "sqrt": lambda x: x ** _number("1/2"),
     "log": Term.log,
     "log2": lambda x: x.log() / _number(2).log(),

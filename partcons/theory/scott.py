@@ -28,7 +28,8 @@ def verdicts(evidence: Evidence) -> Iterator[Verdict]:
     if law.n_classes != 2:
         return
     if not scheme.follows_data:
-        fine = [shrinking_cells(evidence)]
+        small = shrinking_cells(evidence).holds
+        fine = [Hypothesis(small, "the cells shrink", "the cells do not shrink round all of X")]
         yield evidence.limit_theorem("scott-theorem-1", fine, "approximation_error")
         if scheme.name == "grid" and scheme.width is None:
             yield from _histogram(evidence)
@@ -84,7 +85,7 @@ def _rate(
     """
     curve = evidence.curve("excess_risk")
     slope = curve.fields.get("slope")
-    fields = {"predicted": exponent, "measured": slope, "reference_slope": exponent}
+    fields: dict[str, Any] = {"predicted": exponent, "measured": slope, "reference_slope": exponent}
     row = evidence.limit_theorem(claim, hypotheses, **fields)
     if row.verdict != "supported" or curve.vanishes:
         return row
@@ -104,9 +105,11 @@ def _rate(
 
 
 def _finite_class_bound(evidence: Evidence) -> Verdict:
-    """Bound (1): with probability 1 − δ, the estimation error is below √(2·log(2|H|/δ)/n)."""
+    """Bound (1): with probability 1 − δ, the estimation error is below √(2·log(2|H|/δ)/n).
+
+    A grid has |H| = 2^cells labellings.
+    """
     n, error = evidence.rows["n"], evidence.column("estimation_error")
-    # The space beyond the grid has a fixed label, so |H| = 2^cells.
     bound = np.sqrt(2 * (evidence.rows["cells"] * np.log(2) + np.log(2 / _DELTA)) / n)
     informative = np.flatnonzero((bound < 1) & np.isfinite(error))
     if not len(informative):

@@ -51,7 +51,8 @@ def fit_slope(n: ArrayLike, mean: ArrayLike, se: ArrayLike) -> Slope | None:
         1.96 * np.linalg.norm(weights * errors / means),
         stdtrit(len(x) - 2, 0.975) * np.sqrt(scatter * (weights @ weights)),
     )
-    return Slope(*np.array([slope, slope - half, slope + half, intercept]).tolist(), int(sizes[0]))
+    low, high = float(slope - half), float(slope + half)
+    return Slope(float(slope), low, high, float(intercept), int(sizes[0]))
 
 
 @dataclass(frozen=True)
