@@ -128,6 +128,7 @@ def _checked(node: ast.expr, depth: int = 0) -> ast.expr:
     raise InputError(f"it may use only numbers, + - * / ^ and {', '.join(_DECIMAL)}.")
 
 
+@lru_cache(maxsize=4096)
 def variables_in(tree: ast.expr) -> frozenset[str]:
     """The names in a checked tree, other than `pi` and the functions that it calls."""
     called = {id(node.func) for node in ast.walk(tree) if isinstance(node, ast.Call)}
@@ -155,6 +156,12 @@ def parse(text: str) -> ast.expr:
         else:
             cause = "it is not arithmetic. Write every * and bracket, as in 2*log(n)."
     raise InputError(f"cannot read the formula '{text}': {cause}")
+
+
+@lru_cache(maxsize=4096)
+def compact(tree: ast.expr) -> str:
+    """A checked tree as text, with no spaces."""
+    return ast.unparse(tree).replace(" ** ", "^").replace(" ", "")
 
 
 @lru_cache(maxsize=4096)

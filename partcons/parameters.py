@@ -1,6 +1,5 @@
 """The types that a scheme, distribution or metric gives its parameters."""
 
-import ast
 import re
 from numbers import Real
 from typing import Annotated, Any, ClassVar, Self
@@ -11,7 +10,7 @@ from pydantic_core import core_schema
 
 from partcons.arrays import Floats
 from partcons.errors import InputError
-from partcons.formula import array_value, nearest, parse, precise_value, variables_in
+from partcons.formula import array_value, compact, nearest, parse, precise_value, variables_in
 
 _JSON_SCHEMA = {"type": ["number", "string"]}
 
@@ -43,7 +42,7 @@ class Formula:
         if not self.variables:
             value = precise_value(self.text)
             return str(int(value)) if value == int(value) else repr(float(value))
-        return ast.unparse(self.tree).replace(" ** ", "^").replace(" ", "")
+        return compact(self.tree)
 
     def at(self, n: int) -> Self:
         """The formula with `n` replaced by its value."""

@@ -44,12 +44,12 @@ class Case:
 
 
 # One object for equal laws, so that a worker builds their tables once.
-_laws: dict[tuple[type, str, int], Distribution] = {}
+_laws: dict[tuple[tuple[type, ...], str, int], Distribution] = {}
 
 
 def law_at(distribution: Distribution, n: int) -> Distribution:
     """The law that `distribution` has at sample size n."""
-    key = type(distribution), distribution.identity, n if distribution.uses_n else 0
+    key = distribution.kinds, distribution.identity, n if distribution.uses_n else 0
     if key not in _laws:
         if len(_laws) >= _KEPT_LAWS:
             del _laws[next(iter(_laws))]

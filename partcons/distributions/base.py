@@ -1,7 +1,7 @@
 """The contract of a distribution."""
 
 from abc import abstractmethod
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Self
 
@@ -161,7 +161,17 @@ class Distribution(Component):
     @cached_property
     def uses_n(self) -> bool:
         """Whether a formula makes this a different law at each sample size."""
-        return any(_uses_n(value) for value in self.parameters.values())
+        values = list(_flattened(list(self.parameters.values())))
+        formulas = any(isinstance(v, Formula) and "n" in v.variables for v in values)
+        return formulas or any(isinstance(v, Distribution) and v.uses_n for v in values)
+
+    @cached_property
+    def kinds(self) -> tuple[type, ...]:
+        """Its class and those of its parts, which tell an edited plug-in from the old one."""
+        parts = (
+            v for v in _flattened(list(self.parameters.values())) if isinstance(v, Distribution)
+        )
+        return type(self), *(kind for part in parts for kind in part.kinds)
 
     def at(self, n: int) -> Self:
         """The law at sample size n."""
@@ -195,12 +205,12 @@ def all_of(facts: Iterable[bool | None]) -> bool | None:
     return False if False in found else None if None in found else True
 
 
-def _uses_n(value: Any) -> bool:
+def _flattened(value: Any) -> Iterator[Any]:
     if isinstance(value, list | tuple):
-        return any(map(_uses_n, value))
-    if isinstance(value, Formula):
-        return "n" in value.variables
-    return isinstance(value, Distribution) and value.uses_n
+        for item in value:
+            yield from _flattened(item)
+    else:
+        yield value
 
 
 def _at(value: Any, n: int) -> Any:

@@ -8,7 +8,7 @@ import numpy as np
 from partcons.arrays import Approx, Floats, row_pick, row_sum
 from partcons.distributions.base import Distribution
 from partcons.estimates import Estimate
-from partcons.integration.qmc import SHIFTS, combined
+from partcons.integration.qmc import SHIFTS, combined, settled
 from partcons.integration.sampled import PerCube, Sampled
 from partcons.partitions.boxes import Boxes
 from partcons.seeds import Identity
@@ -78,7 +78,7 @@ class FromMasses(Sampled):
                 sums[shift] += np.sum(values / np.maximum(masses, 1e-300))
             points += len(x)
             rest = combined(sums, points)
-            if rest.error <= max(0.002 * left, 2e-5):
+            if settled(max(exact + rest.value, 0.01), rest.error):
                 break
         return exact + min(rest.value, 2 * left)
 

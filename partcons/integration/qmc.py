@@ -50,3 +50,8 @@ def combined(sums: Floats, points: int, bound: float = 1.0) -> Approx:
     """
     spread = _COVERAGE_FACTOR * sums.std(ddof=1) / np.sqrt(SHIFTS)
     return Approx(float(sums.mean() / points), float(spread + 3 * bound / SHIFTS) / points)
+
+
+def settled(value: float, error: float) -> bool:
+    """Whether the error is under 1% of the value, or under 2e-6 for a value too small for that."""
+    return error <= max(0.0099 * value, 2e-6)

@@ -10,12 +10,10 @@ import numpy as np
 from partcons.arrays import Approx, Floats, Ints, row_max, row_pick, row_sum
 from partcons.distributions.base import Distribution
 from partcons.estimates import Estimate
-from partcons.integration.qmc import SHIFTS, combined, rounds
+from partcons.integration.qmc import SHIFTS, combined, rounds, settled
 from partcons.partitions.base import Box
 from partcons.partitions.boxes import hull_diameters
 from partcons.seeds import Identity, stream
-
-TARGET = 0.0099  # the error aimed at, as a share of the value
 
 PerCube = Callable[[Box, Floats], Floats]  # a number for each cube, from its masses per class
 
@@ -31,7 +29,7 @@ class Probe(NamedTuple):
 class Sampled:
     """The integrals that metrics need. Subclasses replace those that they can do exactly.
 
-    Points are added until the error is under 1% of the value, or a limit is reached.
+    Points are added until the error is `settled`, or there are eight million.
     """
 
     def __init__(self, estimate: Any, law: Distribution, identity: Identity) -> None:
@@ -152,7 +150,7 @@ class Sampled:
             with np.errstate(divide="ignore", invalid="ignore", over="ignore"):
                 sums, points = sums + integrand(probe).sum(axis=1), points + probe.cell.shape[1]
             mean = combined(sums, points, bound)
-            if mean.error <= TARGET * mean.value:
+            if settled(*mean):
                 break
         return mean
 
@@ -171,7 +169,7 @@ class Sampled:
             excess = combined(sums, points)
             # Noise flatters the best labelling, and flatters that of each half more.
             flattery = row_max(halves).sum() - row_max(halves.sum(axis=0)).sum()
-            if max(excess.error, flattery / (points * SHIFTS)) <= TARGET * excess.value:
+            if settled(excess.value, max(excess.error, flattery / (points * SHIFTS))):
                 break
         return excess, halves.sum(axis=0)[:-1] / (points * SHIFTS)
 
@@ -185,6 +183,6 @@ class Sampled:
                 points += len(x)
             masses = halves[:, :-1].sum(axis=0) / points
             noise = np.abs(halves[0] - halves[1]).sum() / points
-            if noise <= TARGET * np.abs(masses - empirical).sum():
+            if settled(np.abs(masses - empirical).sum(), noise):
                 break
         return masses

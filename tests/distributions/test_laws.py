@@ -180,3 +180,19 @@ def test_large_samples_are_labelled_by_the_formula(curve):
     law = build("distribution", {"name": "boundary", "curve": curve})
     x, y = partcons.sample(law, 200_000)
     np.testing.assert_array_equal(y, x[:, 1] > law.curve(x, 2))
+
+
+def test_a_redefined_part_is_not_mistaken_for_the_old_one():
+    def mixture(end):
+        class Block(partcons.Univariate):
+            ends = (0, end)
+
+            def pdf(self, x):
+                return ((x >= 0) & (x <= end)) / end
+
+            def cdf(self, x):
+                return np.clip(x / end, 0, 1)
+
+        return {"name": "mixture", "components": [Block(), "uniform"]}
+
+    assert partcons.sample(mixture(2), 100).max() < 2 < partcons.sample(mixture(9), 100).max()
