@@ -50,11 +50,11 @@ _laws: dict[tuple[tuple[type, ...], str, int], Distribution] = {}
 def law_at(distribution: Distribution, n: int) -> Distribution:
     """The law that `distribution` has at sample size n."""
     key = distribution.kinds, distribution.identity, n if distribution.uses_n else 0
-    if key not in _laws:
-        if len(_laws) >= _KEPT_LAWS:
-            del _laws[next(iter(_laws))]
-        _laws[key] = distribution.at(n)
-    return _laws[key]
+    if (law := _laws.get(key)) is None:
+        for old in list(_laws)[:-_KEPT_LAWS]:
+            _laws.pop(old, None)
+        law = _laws[key] = distribution.at(n)
+    return law
 
 
 def setting_for(distribution: Distribution, n: int) -> Setting:

@@ -17,6 +17,8 @@ from partcons.numerics.profile import Profile
 from partcons.numerics.quadrature import Antiderivative
 from partcons.parameters import Function, Quantity
 
+_BANDS = 2048
+
 
 class Boundary(TwoClasses):
     """X uniform on the unit cube; Y = 1{xd > curve(x1…)}, flipped with probability `noise`."""
@@ -70,12 +72,20 @@ class Boundary(TwoClasses):
     @cached_property
     def _band(self) -> tuple[Floats, Floats]:
         """Bounds on the curve over each of many equal parts of its axis."""
-        edges = np.linspace(0, 1, 2049)
+        edges = np.linspace(0, 1, _BANDS + 1)
         t = np.union1d(edges, self._profile.x)
         f, starts = self._height(t), np.searchsorted(t, edges[:-1])
         low = np.minimum.reduceat(np.minimum(f[:-1], f[1:]), starts)
         high = np.maximum.reduceat(np.maximum(f[:-1], f[1:]), starts)
         return low - 1e-6, high + 1e-6
+
+    def _range(self, a: Floats, b: Floats) -> tuple[Floats, Floats]:
+        """Bounds on the curve over each interval. Boxes in one column share theirs."""
+        low, high = (np.append(bound, bound[-1]) for bound in self._band)
+        new = np.append(True, (a[1:] != a[:-1]) | (b[1:] != b[:-1]))[: len(a)]
+        first, last = (np.minimum(t[new] * _BANDS, _BANDS - 1).astype(np.int64) for t in (a, b))
+        spans, column = np.column_stack([first, last + 1]).ravel(), 2 * (np.cumsum(new) - 1)
+        return np.minimum.reduceat(low, spans)[column], np.maximum.reduceat(high, spans)[column]
 
     @cached_property
     def bayes_risk(self) -> Approx:
@@ -108,8 +118,11 @@ class Boundary(TwoClasses):
         if not self.curve.axes:
             np.divide(e - np.clip(self._height(c), c, e), e - c, out=share, where=masses > 0)
         else:
-            rows = np.flatnonzero(masses > 0)
-            a, b = (np.clip(ends[rows, self.curve.axes[0]], 0, 1) for ends in (lo, hi))
+            a, b = (np.clip(ends[:, self.curve.axes[0]], 0, 1) for ends in (lo, hi))
+            lowest, highest = self._range(a, b)
+            share[c >= highest] = 1
+            rows = np.flatnonzero((masses > 0) & (c < highest) & (e > lowest))
+            a, b = a[rows], b[rows]
             span = a, b, self._area(a), self._area(b)
             low, high = (self._profile.shortfall(*span, y[rows] * (b - a), 1e-11) for y in (c, e))
             share[rows] = (high - low) / ((b - a) * (e - c)[rows])

@@ -18,9 +18,10 @@ ROUNDING = 1e-15  # the error of one cell's mass
 
 def masses_of(boxes: Boxes, law: Distribution) -> Floats:
     """The mass of each box per class, computed once for the draw and for the evaluation."""
-    if boxes.memo.get("law") is not law:
-        boxes.memo.update(law=law, masses=np.maximum(law.box_masses(boxes.lo, boxes.hi), 0))
-    return boxes.memo["masses"]
+    known = boxes.memo  # read once: threads may share a grid
+    if known is None or known[0] is not law:
+        known = boxes.memo = law, np.maximum(law.box_masses(boxes.lo, boxes.hi), 0)
+    return known[1]
 
 
 class FromMasses(Sampled):

@@ -11,6 +11,7 @@ HUGE = 1e300  # stands in for the value at a pole
 _MAX_AREA = 1 / 2048  # of one interval of the table
 _NEGLIGIBLE = 1e-13  # an area
 _MAX_ROUNDS = 80
+_BLOCK = 1 << 14  # intervals worked on at once, so that their temporaries stay in the cache
 _KEY_SPAN = 2048  # exceeds the range of the logarithm of a float
 
 Curve = Callable[[Floats], Floats]
@@ -56,6 +57,12 @@ class Profile:
 
         `Fa` and `Fb` hold F at the ends. Each crossing adds an error of at most `rtol`·`area`.
         """
+        if len(a) > _BLOCK:
+            blocks = zip(
+                *(np.array_split(v, len(a) // _BLOCK + 1) for v in (a, b, Fa, Fb, area)),
+                strict=True,
+            )
+            return np.concatenate([self.shortfall(*block, rtol=rtol) for block in blocks])  # type: ignore[misc]
         first = np.searchsorted(self._knots, a, "right") - 1
         cell, place = members(np.searchsorted(self._knots, b) - first)
         piece = first[cell] + place

@@ -24,7 +24,7 @@ class Boxes(Partition):
         if self.lo.ndim != 2 or self.lo.shape != self.hi.shape or not np.all(self.lo <= self.hi):
             raise InputError("boxes need two arrays of shape (cells, d), with lo <= hi.")
         self.d = self.lo.shape[1]
-        self.memo: dict[Any, Any] = {}  # integrals over the cells, which several steps ask for
+        self.memo: tuple[Any, Floats] | None = None  # the latest law, and its mass in each box
 
     def __len__(self) -> int:
         return len(self.lo)
