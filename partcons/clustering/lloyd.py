@@ -9,7 +9,7 @@ from partcons.data import as_points
 from partcons.partitions.nearest import Search, search_for
 from partcons.partitions.nearest_kernels import add_up
 
-_LEAF = 128
+_LEAF = 192
 _SEED_POINTS = 24  # the size of the subsample that the starts are chosen from, for each centre
 
 

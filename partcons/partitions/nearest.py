@@ -53,12 +53,13 @@ class Tiles(Search):
 
     def _filter(self, centres: Floats, cell: Ints) -> Floats:
         k, d = centres.shape
-        rivals, totals = np.empty((self._depth + 2, k + 1), np.uint32), np.zeros((k, d + 1))
+        rivals = np.empty((self._depth + 2, k + 1), np.uint32)
+        totals = np.zeros((kernels.BANKS, k, d + 1))
         rivals[0, 0], rivals[0, 1:] = k, np.arange(k)
         kernels.filter_tiles(
             self._columns, self._tiles, self._boxes, centres, (0,) * d, rivals, totals, cell
         )
-        return totals
+        return totals.sum(axis=0)
 
     def cells(self, centres: Floats) -> Ints:
         tiled, cell = np.empty_like(self._order), np.empty_like(self._order)

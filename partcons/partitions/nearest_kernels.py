@@ -14,6 +14,7 @@ from partcons.jit import kernel
 
 START, END, CHILD, DEPTH = range(4)  # a tile's points, its first child (0 for none), its depth
 LO, HI, SUM = range(3)  # the corners of the box round a tile's points, and their sum about LO
+BANKS = 4  # copies of the totals, so that one addition need not wait for the last
 
 _ROUNDING = 1e-14
 _RUN = 256  # points of a leaf that are compared at once
@@ -161,8 +162,8 @@ def filter_tiles(
             if len(cell):
                 cell[start:end] = best
             for j in range(d):
-                totals[best, j] += _pull(tiles, boxes, tile, j, centres[best, j])
-            totals[best, d] += end - start
+                totals[0, best, j] += _pull(tiles, boxes, tile, j, centres[best, j])
+            totals[0, best, d] += end - start
         elif tiles[tile, CHILD]:
             stack[top], stack[top + 1], top = tiles[tile, CHILD], tiles[tile, CHILD] + 1, top + 2
         else:
@@ -182,8 +183,8 @@ def filter_tiles(
                         cell[point] = c
                         continue
                     for j in range(d):
-                        totals[c, j] += columns[j, point] - centres[c, j]
-                    totals[c, d] += 1
+                        totals[i % BANKS, c, j] += columns[j, point] - centres[c, j]
+                    totals[i % BANKS, c, d] += 1
 
 
 @kernel
