@@ -50,7 +50,7 @@ def main() -> None:
 @click.argument("specs", metavar="SPEC...", nargs=-1, required=True, type=_PATH)
 @click.option("--out", type=_PATH, default="results", show_default=True, help="The results root.")
 @click.option("--jobs", "-j", type=click.IntRange(1), help="Workers.  [default: every core]")
-@click.option("--replications", type=click.IntRange(1), help="Use this many, whatever specs say.")
+@click.option("--replications", metavar="R", help="Use this many, whatever the specs say.")
 @click.option("--dry-run", is_flag=True, help="Show the cases, time and memory; write nothing.")
 @click.option("--scheduler", metavar="ADDRESS", help="Run on the workers of this Dask scheduler.")
 def run(specs: tuple[Path, ...], dry_run: bool, **options: Any) -> None:

@@ -54,7 +54,9 @@ class Display(logging.Handler):
         elapsed = now - self._start
         if elapsed < _QUIET_SECONDS or not log.isEnabledFor(logging.INFO):
             return
-        text = f"{done:,} of {total:,} replications, about {duration(seconds_left)} left"
+        text = f"{done:,} of {total:,} replications"
+        if done:
+            text += f", about {duration(seconds_left)} left"
         if sys.stderr.isatty():
             self._bar = self._bar or _started_bar()
             share = elapsed / (elapsed + seconds_left)

@@ -17,8 +17,10 @@ from joblib.externals.loky import ProcessPoolExecutor, process_executor
 
 from partcons.errors import InputError
 from partcons.runner import RunError
+from partcons.runner.console import Display
 from partcons.runner.interrupts import ctrl_c_withheld
 from partcons.runner.memory import PROCESS_BYTES, machine_memory
+from partcons.runner.notices import log
 from partcons.runner.process import ONE_THREAD, collect_rarely
 
 
@@ -51,7 +53,7 @@ def invoke(packed: list[bytes]) -> Any:
     return function(*arguments)
 
 
-def _serve(parent: int) -> None:
+def _serve(parent: int, log_level: int) -> None:
     """Leave Ctrl-C to the parent, and end when it does, however it does."""
 
     def watch() -> None:
@@ -61,6 +63,8 @@ def _serve(parent: int) -> None:
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     collect_rarely()
+    log.setLevel(log_level)
+    log.addHandler(Display())
     # Loky takes compiled code and cached tables for a leak, and would restart the worker.
     process_executor._MAX_MEMORY_LEAK_SIZE = math.inf
     threading.Thread(target=watch, daemon=True).start()
@@ -112,7 +116,10 @@ class Pool:
                     raise RunError("the run has ended.")
                 if lane not in self._executors:
                     self._executors[lane] = ProcessPoolExecutor(
-                        1, initializer=_serve, initargs=(os.getpid(),), env=ONE_THREAD
+                        1,
+                        initializer=_serve,
+                        initargs=(os.getpid(), log.getEffectiveLevel()),
+                        env=ONE_THREAD,
                     )
                 executor = self._executors[lane]
                 with ctrl_c_withheld():

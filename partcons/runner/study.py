@@ -154,7 +154,7 @@ class Study:
         call = partial(self.pool.call, 0) if foreign else call_here
         try:
             table = call(sketch, [job.case for job in jobs])
-        except Exception as error:
+        except (Exception, SystemExit) as error:
             log.warning("The partitions could not be sketched for the report: %r", error)
             table = sketch([])
         metadata = (table.schema.metadata or {}) | {"fingerprint": stamp}
@@ -193,7 +193,7 @@ def studies(
     sources: Sequence[Source],
     out: str | Path,
     jobs: int | None = None,
-    replications: int | None = None,
+    replications: Any = None,
     scheduler: str | None = None,
 ) -> Iterator[list[Study]]:
     """The specs, all checked before any is run, with one pool of workers between them."""

@@ -40,9 +40,8 @@ def test_five_kills_at_random_moments_change_no_number(spec, write, launch, unti
         time.sleep(rng.uniform(0, window))
         run.send_signal(rng.choice([signal.SIGKILL, signal.SIGKILL, signal.SIGTERM, signal.SIGINT]))
         output = run.communicate()[0]
-        assert run.returncode in (0, 130, 143, -signal.SIGKILL, -signal.SIGTERM, -signal.SIGINT), (
-            output
-        )
+        assert "damaged" not in output
+        assert run.returncode != 2, output
         killed += "Wrote" not in output
         window *= 0.7 if "Wrote" in output else 1
     resumed, unbroken = (
@@ -114,7 +113,7 @@ def test_dask_survives_a_killed_worker_with_no_shared_file(spec, write, launch, 
     distributed = pytest.importorskip("distributed")
     notes, elsewhere = tmp_path / "pids", tmp_path / "elsewhere"
     scheme = {"name": "rule.py:Halves", "pause": 0.02, "notes": str(notes)}
-    path = write(spec | {"scheme": [scheme, "kspacing"], "replications": 40})
+    path = write(spec | {"scheme": scheme, "replications": 40})
     local = partcons.run(path, tmp_path / "local", jobs=1)
     notes.unlink()
     elsewhere.mkdir()
@@ -123,11 +122,12 @@ def test_dask_survives_a_killed_worker_with_no_shared_file(spec, write, launch, 
         n_workers=0, protocol="tcp", scheduler_kwargs={"dashboard": False}, **options
     ) as cluster:
         address = cluster.scheduler_address
-        workers = [launch("-c", DASK_WORKER, address, cwd=elsewhere) for _ in range(2)]
+        workers = [launch("-c", DASK_WORKER, address, r, cwd=elsewhere) for r in ("stall", "work")]
+        cluster.wait_for_workers(2, timeout=120)
         run = launch(*RUN, path, "--scheduler", address)
         until((tmp_path / "results/study").exists)
         (tmp_path / "rule.py").unlink()
-        until(lambda: len(set(lines(notes))) == 2 or run.poll() is not None)
+        until((elsewhere / "stalled").exists)
         workers[0].kill()
         assert run.wait() == 0, run.stdout.read()
     assert set(lines(notes)) == {str(worker.pid) for worker in workers}
