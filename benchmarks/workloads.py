@@ -14,6 +14,9 @@ import tempfile
 import time
 from pathlib import Path
 
+import numpy as np
+from scipy.spatial import KDTree
+
 import partcons
 
 FOLDER = Path(__file__).parent / "workloads"
@@ -54,6 +57,23 @@ def ours(text, replications=None):
     return seconds / errors.replications.iloc[0], errors["mean"].tolist()
 
 
+def distortions(n=10**6, k=251):
+    """Our k-means distortion over that of faiss and of scikit-learn, set up as the peer has them."""
+    import faiss
+    from sklearn.cluster import KMeans
+
+    x = partcons.sample({"name": "product", "component": "uniform", "d": 2}, n)
+    theirs = faiss.Kmeans(2, k, niter=50, max_points_per_centroid=n)
+    theirs.train(x.astype("f4"))
+    centres = (
+        partcons.fit({"name": "kmeans", "k": k}, x).partition.centres,
+        theirs.centroids,
+        KMeans(k, n_init=1, random_state=0).fit(x).cluster_centers_,
+    )
+    mine, *others = (np.mean(KDTree(each).query(x)[0] ** 2) for each in centres)
+    return mine / np.array(others)
+
+
 def show(name, seconds, errors, reference):
     means = "  ".join(f"{error:.5f}" for error in errors)
     print(f"  {name:18} {1 / seconds:10.2f} {reference / seconds:8.1f}x   {means}", flush=True)
@@ -72,6 +92,12 @@ def main(names):
         show("partcons", *ours(text), fastest)
         if points:
             show("partcons, points", *ours(f"{text}sampling: points\n", points), fastest)
+        if name == "kmeans":
+            print(
+                "  distortion at n = 1e6: {:.4f} of faiss's, {:.4f} of scikit-learn's".format(
+                    *distortions()
+                )
+            )
 
 
 if __name__ == "__main__":
