@@ -8,7 +8,7 @@ distribution:
   - {name: boundary, d: 2, curve: x1, noise: 0.1, label: Diagonal}
 scheme:
   - {name: grid, bins: 2*floor(n^(1/4)/2) + 1, label: squares, expect: converges}
-  - {name: "../experiments/controls.py:OneAxis", label: "slabs: (c) fails", expect: stalls, max_n: 1e5}
-n: {from: 1e2, to: 1e8, points: 7}
+  - {name: "../experiments/controls.py:OneAxis", label: "slabs: (c) fails", expect: stalls, max_n: 1e6}
+n: {from: 1e3, to: 1e8, points: 6}
 replications: 20
 seed: 1
