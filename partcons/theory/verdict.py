@@ -45,3 +45,8 @@ class Verdict:
     def unmet(self) -> bool:
         """Whether the spec expected something other than what was observed."""
         return self.expect is not None and self.observed != self.expect
+
+    @property
+    def fails(self) -> bool:
+        """Whether this row makes `partcons check` fail."""
+        return self.unmet or self.verdict == "contradicted"
