@@ -17,6 +17,8 @@ from partcons.theory.orders import leading_limit
 
 PATIENCE = 8.0  # seconds that sympy gets for one limit
 
+_idle: "list[subprocess.Popen[str]]" = []
+
 
 def limit(formula: str, scheme: Scheme, d: int) -> float | None:
     """The limit of a formula in n, d and the scheme's parameters; None unless it is proved."""
@@ -42,8 +44,7 @@ def _limit(text: str) -> float | None:
     return _ask_sympy(text) if value is None else value
 
 
-@cache
-def _sympy() -> "subprocess.Popen[str]":
+def _start_sympy() -> "subprocess.Popen[str]":
     """Sympy in a process of its own, since nothing else can stop a limit that never returns."""
     process = subprocess.Popen(
         [sys.executable, "-P", "-m", "partcons.theory.symbolic", str(PATIENCE)],
@@ -58,12 +59,14 @@ def _sympy() -> "subprocess.Popen[str]":
 
 
 def _ask_sympy(text: str) -> float | None:
-    process = _sympy()
+    # A process is reused only once it has answered, so no interruption leaves a stale answer.
+    process = _idle.pop() if _idle and _idle[-1].poll() is None else _start_sympy()
     assert process.stdin is not None
     assert process.stdout is not None
     print(text, file=process.stdin, flush=True)
     answer = process.stdout.readline().strip()
     if not answer:  # it ran out of time and ended itself
         process.communicate()
-        _sympy.cache_clear()
-    return None if answer in ("", "None") else float(answer)
+        return None
+    _idle.append(process)
+    return None if answer == "None" else float(answer)

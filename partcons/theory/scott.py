@@ -85,7 +85,9 @@ def _rate(
     """
     curve = evidence.curve("excess_risk")
     slope = curve.fields.get("slope")
-    fields: dict[str, Any] = {"predicted": exponent, "measured": slope, "reference_slope": exponent}
+    fields: dict[str, Any] = {"predicted": exponent, "measured": slope}
+    if weigh(hypotheses)[0] == "hold":
+        fields["reference_slope"] = exponent
     row = evidence.limit_theorem(claim, hypotheses, **fields)
     if row.verdict != "supported" or curve.vanishes:
         return row

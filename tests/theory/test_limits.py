@@ -64,7 +64,7 @@ def test_what_has_no_limit_is_not_given_one(text):
 
 def test_a_limit_that_never_returns_is_unknown(monkeypatch):
     monkeypatch.setattr(limits, "PATIENCE", 0.5)
-    limits._sympy.cache_clear()
+    monkeypatch.setattr(limits, "_idle", [])
     assert limits.limit("k", KSpacing(k="2 + 0.9^(9^9)"), 1) is None
     monkeypatch.undo()
     assert limits.limit("k", KSpacing(k="exp(log(n)^(1/3))"), 1) == inf
