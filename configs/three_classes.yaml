@@ -13,5 +13,5 @@ scheme:
   - {name: tree, split: median, min_leaf: sqrt(n), label: "median tree, k = sqrt(n)", expect: converges}
   - {name: gessaman, k: n/4, label: "2 × 2 blocks (control)", expect: stalls}
 n: [1024, 4096, 16384, 65536, 262144, 1048576]
-replications: 20
+replications: 40
 seed: 1
