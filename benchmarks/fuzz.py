@@ -87,7 +87,7 @@ def damaged(rng: random.Random) -> str:
 def check_formula(text: str) -> str:
     """Whether the text was read or refused. Anything else raises."""
     try:
-        assert Function(text).at(7)(np.eye(2, 10_000), 1).shape == (2,)
+        assert Function(text).given("n", 7)(np.eye(2, 10_000), 1).shape == (2,)
         for n in (1, 1000, 10**14):
             assert math.isfinite(Quantity(text)(n, 2))
             assert Count(text)(n, 2) >= 1

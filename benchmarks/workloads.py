@@ -58,7 +58,7 @@ def ours(text, replications=None):
 
 
 def distortions(n=10**6, k=251):
-    """Our k-means distortion over that of faiss and of scikit-learn, set up as the peer has them."""
+    """Our k-means distortion over that of faiss and of scikit-learn, as the peer runs them."""
     import faiss
     from sklearn.cluster import KMeans
 

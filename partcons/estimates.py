@@ -68,7 +68,9 @@ class Density(Estimate):
         self.box = box.with_volume(n)
         with np.errstate(over="ignore"):
             self.volumes = self.partition.volumes(box)
-        lost = (self.volumes == 0) | (np.isinf(self.volumes) & box.bounded)
+        bounded = box.bounded or not self.partition.fills_space
+        # On the line, errors are computed from widths, which may be as small as floats go.
+        lost = (self.volumes <= 1e-300 * (self.d > 1)) | (np.isinf(self.volumes) & bounded)
         if lost.any() and self.counts[..., lost, :].any():
             raise InputError(
                 "a cell that holds points has a volume of 0, or beyond the range of floating "

@@ -8,6 +8,7 @@ import numpy as np
 
 from partcons.arrays import Approx, Floats
 from partcons.distributions.base import Distribution
+from partcons.errors import InputError
 from partcons.estimates import Estimate
 from partcons.integration.boxes import OverBoxes
 from partcons.integration.flat import Flat
@@ -64,6 +65,8 @@ class Evaluation:
         several = len(estimate.starts) > 1
         cells = np.diff(estimate.starts, append=estimate.cells) if several else estimate.cells
         values = {metric.column: np.asarray(metric.measure(self), float) for metric in metrics}
+        if np.isnan(self.loss.value).any():
+            raise InputError(f"{self.distribution.title} gives NaN on these cells. Rescale it.")
         error = self.loss.error + (self.integrals.unresolved() if rounded else 0.0)
         return {"cells": cells, **values, "eval_error": error}
 

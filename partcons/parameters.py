@@ -44,9 +44,9 @@ class Formula:
             return str(int(value)) if value == int(value) else repr(float(value))
         return compact(self.tree)
 
-    def at(self, n: int) -> Self:
-        """The formula with `n` replaced by its value."""
-        return type(self)(re.sub(r"\bn\b", str(n), self.text, flags=re.IGNORECASE))
+    def given(self, variable: str, value: int) -> Self:
+        """The formula with a variable replaced by its value."""
+        return type(self)(re.sub(rf"\b{variable}\b", str(value), self.text, flags=re.IGNORECASE))
 
     def __str__(self) -> str:
         return self.text

@@ -147,8 +147,12 @@ class Distribution(Component):
     @cached_property
     def bayes_risk(self) -> Approx:
         """L* = 1 − E max_k P(Y = k | X)."""
+        from partcons.integration.bayes import nodes_for, planar_bayes_risk
         from partcons.integration.expectation import expectation
 
+        if self.dim == 2 and self.has_exact_masses:
+            nodes = [nodes_for(self, axis) for axis in (0, 1)]
+            return planar_bayes_risk(self.box_masses, self.posterior, nodes)
         return expectation(self, lambda x: 1 - row_max(self.posterior(x)))
 
     @cached_property
@@ -161,9 +165,15 @@ class Distribution(Component):
     @cached_property
     def uses_n(self) -> bool:
         """Whether a formula makes this a different law at each sample size."""
-        values = list(_flattened(list(self.parameters.values())))
-        formulas = any(isinstance(v, Formula) and "n" in v.variables for v in values)
-        return formulas or any(isinstance(v, Distribution) and v.uses_n for v in values)
+        return "n" in self.variables
+
+    @cached_property
+    def variables(self) -> frozenset[str]:
+        """The names in its formulas and in those of its parts."""
+        values = _flattened(list(self.parameters.values()))
+        return frozenset().union(
+            *(v.variables for v in values if isinstance(v, Formula | Distribution))
+        )
 
     @cached_property
     def kinds(self) -> tuple[type, ...]:
@@ -175,9 +185,19 @@ class Distribution(Component):
 
     def at(self, n: int) -> Self:
         """The law at sample size n."""
-        if not self.uses_n:
+        return self.given("n", n) if self.uses_n else self
+
+    def given(self, variable: str, value: int) -> Self:
+        """The same law with a variable replaced by its value in every formula."""
+
+        def filled(item: Any) -> Any:
+            if isinstance(item, list | tuple):
+                return [filled(each) for each in item]
+            return item.given(variable, value) if isinstance(item, Formula | Distribution) else item
+
+        if variable not in self.variables:
             return self
-        return type(self)(**{key: _at(value, n) for key, value in self.parameters.items()})
+        return type(self)(**{key: filled(item) for key, item in self.parameters.items()})
 
     def realised(self, rng: np.random.Generator) -> "Distribution":
         """The law for one replication, if the distribution is `random`."""
@@ -211,12 +231,6 @@ def _flattened(value: Any) -> Iterator[Any]:
             yield from _flattened(item)
     else:
         yield value
-
-
-def _at(value: Any, n: int) -> Any:
-    if isinstance(value, list | tuple):
-        return [_at(item, n) for item in value]
-    return value.at(n) if isinstance(value, Formula | Distribution) else value
 
 
 def _unlabelled(entry: Any) -> Distribution:

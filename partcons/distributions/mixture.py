@@ -157,6 +157,10 @@ class Blend(Univariate):
     def mixture(self) -> Mixture:
         """The same law, with `Univariate` components."""
 
+    @property
+    def pieces(self) -> Sequence[Univariate]:
+        return [piece for _, part in self.mixture.parts for piece in part.pieces]
+
     def pdf(self, x: Floats) -> Floats:
         return self.mixture.blend(lambda part: part.pdf(x))
 

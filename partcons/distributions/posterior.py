@@ -2,19 +2,26 @@
 
 import ast
 from functools import cached_property, reduce
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 from pydantic import model_validator
 
-from partcons.arrays import Approx, Floats
+from partcons.arrays import Approx, Floats, row_max
 from partcons.distributions.base import Dimension, Distribution, Part
 from partcons.distributions.derived import TwoClasses
 from partcons.distributions.product import Product, UnitCube
 from partcons.distributions.separable import separate
 from partcons.errors import InputError
 from partcons.formula import array_value
-from partcons.integration.expectation import UNIT_NODES, coarse_nodes, expectation, inside_unit
+from partcons.integration.bayes import nodes_for, planar_bayes_risk
+from partcons.integration.expectation import (
+    UNIT_NODES,
+    coarse_nodes,
+    expectation,
+    hard_nodes,
+    inside_unit,
+)
 from partcons.numerics.quadrature import Antiderivative
 from partcons.parameters import Function
 
@@ -53,20 +60,34 @@ class Posterior(TwoClasses):
     @cached_property
     def bayes_risk(self) -> Approx:
         """E min(eta, 1 − eta), over just the coordinates that eta uses if they are independent."""
-        axes = self.eta.axes or [0]
-        law = self.x_law
         if self.marginals is None:
-            axes = list(range(self.dim))
-        else:
-            law = Product(components=[self.marginals[axis] for axis in axes])
+            return super().bayes_risk
+        axes = self.eta.axes or [0]
 
-        def loss(used: Floats) -> Floats:
-            x = np.zeros((len(used), self.dim), order="F")
+        def among_all(used: Floats, others: Any) -> Floats:
+            x = np.full((len(used), self.dim), others, dtype=float)
             x[:, axes] = used
-            eta = self.eta(x, self.dim)
-            return np.minimum(eta, 1 - eta)
+            return x
 
-        return expectation(law, loss)
+        def posterior(used: Floats) -> Floats:
+            eta = np.clip(np.nan_to_num(self.eta(among_all(used, 0), self.dim)), 0, 1)
+            return np.column_stack([1 - eta, eta])
+
+        if len(axes) == 2 and self.has_exact_masses:
+            return planar_bayes_risk(
+                lambda lo, hi: self.box_masses(among_all(lo, -np.inf), among_all(hi, np.inf)),
+                posterior,
+                [self._nodes(axis) for axis in axes],
+            )
+        law = Product(components=[self.marginals[axis] for axis in axes])
+        return expectation(law, lambda used: 1 - row_max(posterior(used)))
+
+    def _nodes(self, axis: int) -> Floats:
+        """Points over an axis that also close in on each jump or peak of eta along it."""
+        u = np.sort(hard_nodes(g[axis] for _, g in self._terms or [] if axis in g))
+        line = (self.marginals or [])[axis]
+        hard = line.transform(inside_unit(u[:: 1 + len(u) // 400])[:, None])
+        return np.union1d(nodes_for(line, 0), hard)
 
     @cached_property
     def _terms(self) -> list[tuple[float, dict[int, Antiderivative]]] | None:

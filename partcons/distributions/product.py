@@ -38,7 +38,11 @@ class Product(Distribution):
 
     @cached_property
     def factors(self) -> list[Any]:
-        return list(self.components or [self.component] * (self.d or 0))
+        """The components, in whose formulas `d` is the dimension of the whole."""
+        parts: Any = self.components or [self.component]
+        copies = 1 if self.components else self.d or 0
+        d = copies * sum(part.dim for part in parts)
+        return [part.given("d", d) for part in parts] * copies
 
     @cached_property
     def _blocks(self) -> list[tuple[Distribution, slice]]:
@@ -52,7 +56,7 @@ class Product(Distribution):
 
     def sample(self, n: int, rng: np.random.Generator) -> Floats:
         if self.component is not None:
-            return self.component.sample(n * len(self.factors), rng).reshape(n, self.dim)
+            return self.factors[0].sample(n * len(self.factors), rng).reshape(n, self.dim)
         return np.hstack([factor.sample(n, rng) for factor in self.factors])
 
     def density(self, x: Floats) -> Floats:
@@ -80,7 +84,7 @@ class Product(Distribution):
     @property
     def level(self) -> float | None:
         levels = [factor.level for factor in self.factors]
-        return None if None in levels else prod(levels)
+        return prod(levels) if None not in levels and 1e-300 < prod(levels) < 1e300 else None
 
     @cached_property
     def marginals(self) -> list[Univariate] | None:

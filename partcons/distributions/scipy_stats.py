@@ -10,7 +10,7 @@ import numpy as np
 from pydantic import create_model, model_validator
 from scipy import stats
 
-from partcons.arrays import Floats
+from partcons.arrays import Floats, Mask
 from partcons.component import spelled
 from partcons.distributions.base import Distribution
 from partcons.distributions.elementary import LocationScale
@@ -20,18 +20,26 @@ from partcons.numerics.quadrature import Antiderivative
 from partcons.parameters import Quantity
 from partcons.registry import build
 
+_PASSED_OVER = {
+    "_cdf": {"levy_stable"},  # off by 1e-3 next to the mode, and its tails are cut short
+    "_ppf": {"invgauss", "ksone", "kstwo", "ncf", "nct", "skewnorm", "wald"},  # slow searches
+}
+
 
 class _FromScipy(Univariate):
-    """Calls scipy where it has a formula of its own. Its generic fallbacks take milliseconds a
-    point and give eight digits, so tables replace them."""
+    """Calls scipy where it has a formula of its own, and builds tables where it has none.
+
+    Its generic fallbacks take milliseconds a point and give eight digits. Its samplers are not
+    used either: inversion is faster, and that of vonmises_line ignores `loc`.
+    """
 
     @property
     def frozen(self) -> Any:
         raise NotImplementedError
 
     def _has(self, method: str) -> bool:
-        if method == "_cdf" and self.frozen.dist.name == "levy_stable":
-            return False  # it is off by 1e-3 next to the mode, and cuts the tails short
+        if self.frozen.dist.name in _PASSED_OVER[method]:
+            return False
         return getattr(type(self.frozen.dist), method) is not getattr(stats.rv_continuous, method)
 
     def _call(self, method: str, x: Floats) -> Floats:
@@ -44,15 +52,23 @@ class _FromScipy(Univariate):
                 return np.concatenate([self._call(method, half) for half in np.array_split(x, 2)])
 
     def pdf(self, x: Floats) -> Floats:
-        return self._call("pdf", x)
+        values = self._call("pdf", x)
+        return np.where(np.isnan(values), 0, values)
 
     def cdf(self, x: Floats) -> Floats:
         if self._has("_cdf"):
-            return self._call("cdf", x)
+            return self._mended(self._call("cdf", x), x > self.quartiles[1])
         return np.clip(self._integral(x), 0, 1)
 
     def sf(self, x: Floats) -> Floats:
-        return self._call("sf", x) if self._has("_cdf") else super().sf(x)
+        if self._has("_cdf"):
+            return self._mended(self._call("sf", x), x < self.quartiles[1])
+        return super().sf(x)
+
+    @staticmethod
+    def _mended(p: Floats, limit: Mask) -> Floats:
+        """Some formulas overflow far out in a tail. Anywhere else, the profile's check objects."""
+        return np.where(np.isfinite(p), p, limit)
 
     def ppf(self, p: Floats) -> Floats:
         return self._call("ppf", p) if self._trusted_quantiles else super().ppf(p)
@@ -82,12 +98,6 @@ class _FromScipy(Univariate):
         if self._has("_cdf"):
             return super()._tail_mass(x, side)
         return self.pdf(x) * np.maximum(np.abs(x - self.quartiles[1]), np.ptp(self.quartiles))
-
-    def sample(self, n: int, rng: np.random.Generator) -> Floats:
-        if not self._has("_rvs"):
-            return super().sample(n, rng)
-        with np.errstate(all="ignore"):
-            return self.frozen.rvs(size=n, random_state=rng)[:, None]
 
     @cached_property
     def quartiles(self) -> Floats:
@@ -142,8 +152,7 @@ class Frozen(_FromScipy):
 
     def describe(self, *_: Any, **__: Any) -> dict[str, Any]:
         # The object holds a random state and an address, so its values identify it instead.
-        x = self.quartiles[1] + np.ptp(self.quartiles) * np.sinh(np.linspace(-6, 6, 4001))
-        values = np.r_[x, self.pdf(x)].astype(np.float32)
+        values = np.r_[self.profile.x, self.profile.F]
         return {"name": self.name, "law": sha256(values.tobytes()).hexdigest()[:16]}
 
     @property

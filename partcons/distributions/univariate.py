@@ -56,6 +56,11 @@ class Univariate(Distribution):
         """Points within the support where the density may jump or have a pole."""
         return ()
 
+    @property
+    def pieces(self) -> Sequence["Univariate"]:
+        """The densities that it is a mixture of."""
+        return [self]
+
     def quantiles(self, below: Floats, above: Floats) -> Floats:
         """The points with these probabilities below and above, accurate in both tails."""
         x = np.empty(below.shape)
@@ -119,7 +124,7 @@ class Univariate(Distribution):
             self._cdf_anywhere,
             self.nodes,
         )
-        missing = abs(1 - profile.F[-1]) + abs(profile.F[0])
+        missing = abs(1 - profile.F.max()) + abs(profile.F.min())  # NaN if the CDF ever is
         if not profile.error + missing < 1e-3:
             raise InputError(
                 f"{self.title} cannot be integrated: its pdf and cdf disagree, or its mass lies "

@@ -79,7 +79,7 @@ class FromMasses(Sampled):
                 sums[shift] += np.sum(values / np.maximum(masses, 1e-300))
             points += len(x)
             rest = combined(sums, points)
-            if settled(max(exact + rest.value, 0.01), rest.error):
+            if settled(max(exact + rest.value, 0.002), rest.error):
                 break
         return exact + min(rest.value, 2 * left)
 

@@ -7,7 +7,7 @@ import numpy as np
 from partcons.arrays import Approx, Floats
 from partcons.distributions.base import Distribution
 from partcons.integration.qmc import SHIFTS, combined, rounds
-from partcons.numerics.quadrature import Antiderivative, over_unit_square
+from partcons.numerics.quadrature import Antiderivative
 from partcons.seeds import stream
 
 # Where a function on (0, 1) is first examined: evenly, and closing in on both ends.
@@ -21,16 +21,20 @@ def inside_unit(u: Floats) -> Floats:
     return np.clip(u, 2.0**-54, 1 - 2.0**-53)
 
 
+def hard_nodes(integrals: Iterable[Antiderivative]) -> Floats:
+    """The nodes on [0, 1] that quadrature had to add, which close in on jumps and kinks."""
+    return np.concatenate([[], *(np.setdiff1d(each.nodes, UNIT_NODES) for each in integrals)])
+
+
 def coarse_nodes(integrals: Iterable[Antiderivative]) -> Floats:
     """A few nodes on [0, 1] that enclose each spot where one of the integrands was hard."""
-    hard = np.concatenate([[], *(np.setdiff1d(each.nodes, UNIT_NODES) for each in integrals)])
-    parts = np.floor(hard * _PARTS)
+    parts = np.floor(hard_nodes(integrals) * _PARTS)
     return np.unique(np.r_[np.linspace(0, 1, 33), parts / _PARTS, (parts + 1) / _PARTS])
 
 
 def expectation(law: Distribution, function: Callable[[Floats], Floats]) -> Approx:
-    """E function(X): by quadrature in one or two dimensions, else by quasi-Monte Carlo."""
-    if all(part.latent in (1, 2) for _, part in law.strata):
+    """E function(X): by quadrature on the line, else by quasi-Monte Carlo."""
+    if all(part.latent == 1 for _, part in law.strata):
         parts = [weight * np.array(_by_quadrature(part, function)) for weight, part in law.strata]
         return Approx(*np.sum(parts, axis=0).tolist())
     sums, points = np.zeros(SHIFTS), 0
@@ -43,10 +47,7 @@ def expectation(law: Distribution, function: Callable[[Floats], Floats]) -> Appr
 
 
 def _by_quadrature(law: Distribution, function: Callable[[Floats], Floats]) -> Approx:
-    def integrand(*u: Floats) -> Floats:
-        return function(law.transform(inside_unit(np.array(u).T)))
-
-    if law.latent == 2:
-        return over_unit_square(integrand)
-    integral = Antiderivative(integrand, UNIT_NODES)
+    integral = Antiderivative(
+        lambda u: function(law.transform(inside_unit(u)[:, None])), UNIT_NODES
+    )
     return Approx(integral.total, integral.error)

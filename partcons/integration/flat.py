@@ -33,6 +33,9 @@ class Flat(FromMasses):
         terms = weights - 2 * self.covered * np.minimum(self._ratio(weights), 1)
         return Approx(np.clip(1 + self.estimate.total(terms), 0, None), 1e-10)
 
+    def stored_approximation(self) -> Floats:
+        return self.l1(self.averages).value - self.unstored
+
     def squared_hellinger(self) -> Floats:
         weights = self.estimate.weights
         return 1 + self.estimate.total(weights - 2 * self.covered * np.sqrt(self._ratio(weights)))

@@ -51,6 +51,9 @@ class OnLine(OverBoxes):
         )
         return Approx(np.clip(1 + self._total(terms), 0, None), self.error + 1e-9)
 
+    def stored_approximation(self) -> Floats:
+        return self.l1(self.averages).value - self.unstored
+
     def squared_hellinger(self) -> Floats:
         """1 + ∫fn − 2·Σ √fn(A)·∫_A √f."""
         area, where, terms = self._areas(self.estimate.weights)

@@ -55,7 +55,7 @@ class OverPolygons(FromMasses):
             hi,
             edge,
             1e-11,
-        ).value
+        )
         ones = np.bincount(cell[: len(along)], np.sign(x0 - x1)[: len(along)] * along, cells)
         ones = np.clip(ones, 0, np.maximum(areas, 0))
         return np.column_stack([np.maximum(areas, 0) - ones, ones])

@@ -7,7 +7,6 @@ from typing import Any
 import numpy as np
 
 from partcons.arrays import Approx, Floats
-from partcons.distributions.base import Distribution
 
 SHIFTS = 16
 _FIRST_ROUND = 1 << 9  # points to a shift
@@ -27,7 +26,20 @@ def _sobol(d: int, start: int, stop: int) -> Any:
     return np.asfortranarray(engine.random(stop - start) * 2.0**32).astype(np.uint32)
 
 
-def rounds(law: Distribution, rng: np.random.Generator) -> Iterator[Iterator[Floats]]:
+class FromHistogram:
+    """As much of a distribution as `rounds` needs, for a density estimate on boxes."""
+
+    def __init__(self, estimate: Any) -> None:
+        self.dim, self.latent = estimate.d, estimate.d + 1
+        self._lo, self._hi = estimate.partition.clipped(estimate.box)
+        self._shares = np.cumsum(estimate.weights)
+
+    def transform(self, u: Floats) -> Floats:
+        cell = np.searchsorted(self._shares, u[:, 0] * self._shares[-1])
+        return self._lo[cell] + (self._hi[cell] - self._lo[cell]) * u[:, 1:]
+
+
+def rounds(law: Any, rng: np.random.Generator) -> Iterator[Iterator[Floats]]:
     """Ever more points of X. Each round yields one array for each of the independent shifts."""
     shifts = rng.integers(2**32, size=(SHIFTS, law.latent), dtype=np.uint32)
 

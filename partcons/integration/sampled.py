@@ -10,9 +10,9 @@ import numpy as np
 from partcons.arrays import Approx, Floats, Ints, row_max, row_pick, row_sum
 from partcons.distributions.base import Distribution
 from partcons.estimates import Estimate
-from partcons.integration.qmc import SHIFTS, combined, rounds, settled
+from partcons.integration.qmc import SHIFTS, FromHistogram, combined, rounds, settled
 from partcons.partitions.base import Box
-from partcons.partitions.boxes import hull_diameters
+from partcons.partitions.boxes import Boxes, hull_diameters
 from partcons.seeds import Identity, stream
 
 PerCube = Callable[[Box, Floats], Floats]  # a number for each cube, from its masses per class
@@ -66,12 +66,39 @@ class Sampled:
         rest = float(weights.sum()) - 1
         return self._mean(lambda p: 2 * np.fmax(1 - heights[p.cell] / p.truth, 0) + rest, bound=2)
 
+    @cached_property
+    def averages(self) -> Floats:
+        """The integral over each cell of f̄, the cell average of f; 0 on an unbounded cell."""
+        return self.covered * np.isfinite(self.estimate.volumes)
+
+    def stored_approximation(self) -> Floats:
+        """∫|f̄ − f|, but for the empty cubes of a sparse grid."""
+        if not self.unstored:
+            return self.l1(self.averages).value
+        heights = np.append(self.estimate.heights_for(self.averages), np.inf)
+        beyond = 1 - float(self.averages.sum()) - self.unstored
+        return self._mean(lambda p: 2 * np.fmax(1 - heights[p.cell] / p.truth, 0) + beyond, 2).value
+
     def squared_hellinger(self) -> Floats:
-        """∫(√f − √fn)² = 1 + ∫fn − 2·E√(fn/f); the root has a finite variance, as E fn/f ≤ 1."""
-        heights = np.append(self.estimate.heights, 0.0)
-        rest = float(self.estimate.weights.sum()) - 1
-        gap = self._mean(lambda p: 2 - 2 * np.sqrt(heights[p.cell] / p.truth) + rest, bound=2)
-        return np.array([gap.value])
+        """E φ(X) + ∫fn·φ, with φ = (√f − √fn)²/(f + fn), which is as small as the answer.
+
+        Points can be drawn from fn only in boxes. For other cells it is 1 + ∫fn − 2·E√(fn/f).
+        """
+        heights, total = np.append(self.estimate.heights, 0.0), float(self.estimate.weights.sum())
+        if not isinstance(self.partition, Boxes) or not total:
+            gap = self._mean(lambda p: 1 + total - 2 * np.sqrt(heights[p.cell] / p.truth), bound=2)
+            return np.array([gap.value])
+
+        def phi(f: Floats, fn: Floats) -> Floats:
+            return np.fmin((np.sqrt(f) - np.sqrt(fn)) ** 2 / (f + fn), 1)
+
+        drawn = rounds(FromHistogram(self.estimate), stream("histogram", *self.identity))
+
+        def both(probe: Probe) -> Floats:
+            own = [phi(self.law.density(x), heights[self.estimate.locate(x)]) for x in next(drawn)]
+            return phi(probe.truth, heights[probe.cell]) + total * np.array(own)
+
+        return np.array([self._mean(both, bound=2).value])
 
     def excess_risk(self) -> Approx:
         """E[max_k P_k(X) − P_g(X)(X)]."""
@@ -114,7 +141,13 @@ class Sampled:
 
     def unresolved(self) -> Floats | float:
         """How much rounding the cuts to floating point may have moved the L1 error."""
-        return 0.0
+        if self.law.n_classes or not isinstance(self.partition, Boxes):
+            return 0.0
+        lo, hi = self.partition.clipped(self.estimate.box)
+        with np.errstate(all="ignore"):
+            blur = np.fmin(row_sum(np.maximum(-lo, hi) / (hi - lo)) * 2.0**-52, 1)
+        at_poles = sum(line.profile.grain for line in self.law.marginals or [])
+        return 2 * (self.estimate.total(self.estimate.weights * blur) + at_poles)
 
     @cached_property
     def _first_probes(self) -> list[Probe]:

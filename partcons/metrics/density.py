@@ -46,11 +46,6 @@ class NormalizedL1(DensityMetric):
         )
 
 
-def _averaged(evaluation: Evaluation) -> Floats:
-    """The integral over each cell of f̄, the cell average of f, which is 0 on unbounded cells."""
-    return evaluation.integrals.covered * np.isfinite(evaluation.estimate.volumes)
-
-
 class EstimationL1(DensityMetric):
     """∫|fn − f̄|, where f̄ is the average of f over each cell."""
 
@@ -58,7 +53,7 @@ class EstimationL1(DensityMetric):
 
     def measure(self, evaluation: Evaluation) -> Floats:
         estimate = evaluation.estimate
-        stored = estimate.total(np.abs(estimate.weights - _averaged(evaluation)))
+        stored = estimate.total(np.abs(estimate.weights - evaluation.integrals.averages))
         return stored + evaluation.integrals.unstored
 
 
@@ -79,7 +74,7 @@ class ApproximationL1(DensityMetric):
             values = [law.density(cubes.lo + sides * rng.random(sides.shape)) for _ in range(64)]
             return 2 * np.fmax(masses[:, 0] - sides.prod(axis=1) * values, 0).mean(axis=0)
 
-        stored = integrals.l1(_averaged(evaluation)).value - integrals.unstored
+        stored = integrals.stored_approximation()
         return np.maximum(stored + integrals.over_unstored(within), 0)
 
 

@@ -21,7 +21,7 @@ class Inverse:
 
     def __init__(self, function: Curve, x: Floats, f: Floats) -> None:
         self._function, self._x = function, x
-        self._p = np.maximum.accumulate(function(x))
+        self._p = np.fmax.accumulate(np.fmax(function(x), 0))
         self._mass, self._width = np.diff(self._p), np.diff(x)
         # The cubic Hermite interpolant of x against p, on the unit square of each interval.
         with np.errstate(all="ignore"):

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.polynomial import chebyshev
 
-from partcons.arrays import Approx, Floats, Ints, members
+from partcons.arrays import Floats, Ints, sums_by
 
 _DEGREE = 8
 _POINTS = chebyshev.chebpts2(_DEGREE + 1)
@@ -25,7 +25,6 @@ _TO_PRIMITIVE = np.array(
     ]
 ).T
 _MAX_INTERVALS = 1 << 19
-_PARTS = 24  # of each side of the square, to begin with
 
 Integrand = Callable[[Floats, Ints], Floats]
 
@@ -113,28 +112,10 @@ class Antiderivative:
         return i, value
 
 
-def integrals(function: Integrand, lo: Floats, hi: Floats, owner: Ints, tol: float) -> Approx:
+def integrals(function: Integrand, lo: Floats, hi: Floats, owner: Ints, tol: float) -> Floats:
     """For each i, the integral of function(x, i) over the intervals whose `owner` is i.
 
     `tol` is the error allowed on each piece.
     """
     pieces = _subdivide(function, lo, hi, owner, tol)
-    areas = pieces.primitive.sum(axis=0)
-    return Approx(np.bincount(pieces.owner, areas), np.bincount(pieces.owner, pieces.error))
-
-
-def over_unit_square(function: Callable[[Floats, Floats], Floats]) -> Approx:
-    """The integral of a bounded function over (0, 1)², by iterated quadrature, to about 1e-8."""
-    inner_errors = []
-
-    def across(integrand: Integrand, lines: int, tol: float) -> Approx:
-        line, part = members(np.full(lines, _PARTS))
-        return integrals(integrand, part / _PARTS, (part + 1) / _PARTS, line, tol)
-
-    def inner(u: Floats, _: Ints) -> Floats:
-        value, error = across(lambda v, line: function(u[line], v), len(u), 2e-10)
-        inner_errors.append(error.max())
-        return value
-
-    value, error = across(inner, 1, 1e-9)
-    return Approx(float(value[0]), float(error[0] + max(inner_errors)))
+    return sums_by(pieces.owner, pieces.primitive.sum(axis=0))

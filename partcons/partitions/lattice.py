@@ -66,7 +66,7 @@ class Lattice(Boxes):
         empty = cls(ruler, box, bins, reach, np.empty(0, np.int64))
         keys, cell = _distinct(empty.keys_at(x), empty.d if bins is None else 0)
         if bins is not None and keys[0] < 0:
-            keys, cell = keys[1:], cell - 1
+            keys, cell = keys[1:] if len(keys) > 1 else keys + 1, cell - 1  # never no cube at all
         return cls(ruler, box, bins, reach, keys), cell
 
     @property

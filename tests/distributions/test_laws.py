@@ -196,3 +196,71 @@ def test_a_redefined_part_is_not_mistaken_for_the_old_one():
         return {"name": "mixture", "components": [Block(), "uniform"]}
 
     assert partcons.sample(mixture(2), 100).max() < 2 < partcons.sample(mixture(9), 100).max()
+
+
+def product(*components):
+    return {"name": "product", "components": list(components)}
+
+
+@pytest.mark.parametrize(
+    ("entry", "risk"),
+    [
+        (
+            {
+                "name": "classes",
+                "priors": [0.99, 0.01],
+                "components": [
+                    product("uniform", "uniform"),
+                    product({"name": "uniform", "loc": 0.264, "scale": 0.006}, "uniform"),
+                ],
+            },
+            0.99 * 0.006,
+        ),
+        # The densities cross where (1 − x)^0.05 = 1/2, and both have a pole at 1.
+        (
+            {
+                "name": "classes",
+                "components": [
+                    product({"name": "beta", "a": 1, "b": b}, "uniform") for b in (0.1, 0.05)
+                ],
+            },
+            0.375,
+        ),
+        (
+            {"name": "posterior", "eta": "0.4*exp(-((x1 - 0.304)/0.0005)^2) + 0*x2"},
+            0.4 * 0.0005 * np.sqrt(np.pi),
+        ),
+        ({"name": "posterior", "d": 3, "eta": "0.5 + 0.4*sign((x1 - 0.3)*(x3 - 0.77))"}, 0.1),
+    ],
+)
+def test_planar_bayes_risk_with_narrow_features_jumps_and_poles(entry, risk):
+    value, error = build("distribution", entry).bayes_risk
+    assert abs(value - risk) <= min(error, 1e-7)
+
+
+@pytest.mark.parametrize(
+    "entry",
+    [
+        {"name": "mixture", "components": ["wald", "expon"]},
+        {"name": "invgauss", "mu": 0.001},
+        {"name": "vonmises_line", "kappa": 2, "loc": 3, "scale": 2},
+    ],
+    ids=str,
+)
+def test_both_modes_agree_where_scipy_misbehaves(entry):
+    direct, points = (
+        replicates(entry, "kspacing", 2000, mode, 60, ["l1"])["l1"] for mode in ("direct", "points")
+    )
+    assert stats.ks_2samp(direct, points).pvalue > 1e-4
+
+
+def test_frozen_laws_that_differ_only_far_out_are_told_apart():
+    near, far = (
+        stats.rv_histogram(([9, 0, 1], [0, 1, m, m + 1]), density=False) for m in (200, 500)
+    )
+    assert partcons.sample(near, 500).max() < 201 < 500 < partcons.sample(far, 500).max()
+
+
+def test_d_in_a_component_is_the_dimension_of_the_product():
+    entry = {"name": "product", "d": 25, "component": {"name": "uniform", "scale": "1/sqrt(d)"}}
+    assert 0.199 < partcons.sample(entry, 1000).max() < 0.2

@@ -8,6 +8,9 @@ import partcons
 from partcons.evaluation import Evaluation
 from partcons.integration.sampled import Sampled
 from partcons.registry import build
+from partcons.seeds import stream
+from partcons.sources.direct import Direct
+from tests.oracles import replicates
 
 CUBE = {"name": "product", "component": "uniform", "d": 3}
 
@@ -61,3 +64,48 @@ def test_the_parts_of_a_sampled_risk_add_up():
         values["excess_risk"]
     )
     assert values["risk"] == pytest.approx(0.2 + values["excess_risk"])
+
+
+def test_hellinger_keeps_its_relative_accuracy_at_large_n():
+    """The density is constant on each cell, so the distance is a plain sum."""
+    halves = [
+        {"name": "product", "components": [{"name": "uniform", "scale": s}, "uniform"]}
+        for s in (1, 0.5)
+    ]
+    law = build("distribution", {"name": "mixture", "components": halves})
+    estimate = build("scheme", {"name": "grid", "bins": 10}).fit(
+        Direct(law, 10**12, [stream(0)]), None
+    )
+    evaluation = Evaluation(estimate, law, ())
+    expected = np.linalg.norm(np.sqrt(estimate.weights) - np.sqrt(evaluation.masses[:, 0]))
+    assert build("metric", "hellinger").measure(evaluation) == pytest.approx(expected, rel=0.01)
+
+
+def test_approximation_error_of_a_sparse_grid():
+    """It depends on the cubes alone, whichever of them are occupied."""
+    entry = {"name": "product", "components": ["norm", "laplace"]}
+    x = partcons.sample(entry, 500)
+    sparse, dense = (
+        partcons.evaluate(partcons.fit({"name": "grid", **size}, x), entry, "l1_approximation")
+        for size in ({"width": 0.1}, {"bins": 300, "range": [-15, 15]})
+    )
+    assert sparse["l1_approximation"] == pytest.approx(dense["l1_approximation"], rel=0.02)
+
+
+def test_a_sparse_grid_that_holds_no_point():
+    rows = replicates(
+        "norm", {"name": "grid", "bins": 2e6, "range": [6, 7]}, 100, "points", 2, ["l1"]
+    )
+    np.testing.assert_allclose(rows["l1"], 1)
+
+
+def test_rounding_in_the_plane_shows_in_the_error():
+    far = {"name": "product", "components": [{"name": "uniform", "loc": 1e11}, "uniform"]}
+    rows = replicates(far, {"name": "gessaman", "k": "n^(2/3)"}, 10**12, "direct", 1, ["l1"])
+    assert rows["eval_error"] > rows["l1"] - 8e-5 > 0  # at loc = 0, l1 is √(2/(πk)) = 8e-5
+
+
+@pytest.mark.parametrize("side", [1e11, 4e-11])
+def test_volumes_beyond_floating_point_are_refused(side):
+    with pytest.raises(partcons.InputError, match="Rescale"):
+        partcons.fit({"name": "grid", "bins": 1, "range": [0, side]}, np.full((3, 30), side / 2))

@@ -83,6 +83,6 @@ def test_an_undefined_value_names_its_n():
 
 
 def test_functions_act_on_rows_and_survive_pickling():
-    eta = pickle.loads(pickle.dumps(Function("max(x1, sin(pi*x2))/d + 1/n").at(4)))
+    eta = pickle.loads(pickle.dumps(Function("max(x1, sin(pi*x2))/d + 1/n").given("n", 4)))
     expected = [0.9 / 2 + 0.25, math.sin(math.pi * 0.4) / 2 + 0.25]
     np.testing.assert_allclose(eta(np.array([[0.9, 0.1], [0.2, 0.4]]), 2), expected)
