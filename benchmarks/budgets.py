@@ -49,11 +49,11 @@ def partcons(*arguments, **environment):
     return Usage(time.perf_counter() - start, total / 1e9, largest / 1e9)
 
 
-def study(distribution, scheme, n, replications):
+def study(distribution, scheme, n, replications, sampling="auto"):
     """The arguments that run such a spec into an empty folder."""
     spec = Path(tempfile.mkdtemp(dir="."), "study.yaml")
     lines = f"distribution: {distribution}", f"scheme: {scheme}", f"n: {n}"
-    spec.write_text("\n".join([*lines, f"replications: {replications}"]))
+    spec.write_text("\n".join([*lines, f"replications: {replications}", f"sampling: {sampling}"]))
     return "run", spec, "--out", spec.parent
 
 
@@ -79,7 +79,11 @@ def main_job():
 
 def large_fits():
     for scheme in SCHEMES:
-        yield f"n = 1e7, d = 2, {scheme}, GB", partcons(*study(WAVE, scheme, 10**7, 1)).largest, 2
+        yield (
+            f"n = 1e7, d = 2, {scheme}, GB",
+            partcons(*study(WAVE, scheme, 10**7, 1, "points")).largest,
+            2,
+        )
 
 
 def two_workers():

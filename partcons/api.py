@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
+import psutil
 from numpy.typing import ArrayLike
 
 from partcons.data import as_labels, as_points, column_names
@@ -22,12 +23,15 @@ from partcons.sources.points import Points
 def sample(distribution: Any, n: float, seed: int = 0, replication: int = 0) -> Any:
     """n points, of shape (n,) on the line and (n, d) otherwise; (x, y) if they are labelled.
 
-    They are the points that a run with `sampling: points` uses for this seed and replication.
+    They are the points that a run with `sampling: points` uses for this seed and replication, so
+    the same call gives the same points.
     """
     if isinstance(n, bool | str) or not (1 <= n <= 1e12 and n == int(n)):
         raise InputError(f"n must be a whole number from 1 to 1e12, not {n!r}.")
     distribution = build("distribution", distribution)
     law = realise(law_at(distribution, int(n)), seed, replication)
+    if 8 * n * (law.dim + 1) > psutil.virtual_memory().total:
+        raise InputError(f"{n:g} points do not fit in memory. partcons.run can do without them.")
     points = draw_points(law, int(n), seed, replication, afresh=distribution.uses_n)
     x = points.x[:, 0] if points.d == 1 else points.x
     return x if points.y is None else (x, points.y)
@@ -39,6 +43,8 @@ def fit(scheme: Any, x: ArrayLike, y: ArrayLike | None = None, seed: int = 0) ->
     `seed` matters only to randomised schemes.
     """
     scheme = build("scheme", scheme)
+    if isinstance(x, tuple) and [type(part) for part in x] == [np.ndarray] * 2:
+        raise InputError("x looks like a pair (x, y). Pass the two separately: fit(scheme, x, y).")
     rows = as_points(x)
     if not len(rows):
         raise InputError("there are no points to fit.")

@@ -166,14 +166,16 @@ def schema() -> None:
 @main.command()
 @_RESULTS
 @click.option("--failed", is_flag=True, help="Drop failed rows too, so the next run retries them.")
-def clean(results: Path, failed: bool) -> None:
+@click.option("--dry-run", is_flag=True, help="Only count the rows that would go.")
+def clean(results: Path, failed: bool, dry_run: bool) -> None:
     """Drop the stored rows that the latest run of each spec does not use."""
     from partcons.runner import store
     from partcons.runner.console import Display
 
     with Display():
         for folder in store.stores(results):
-            click.echo(f"{folder}: stored rows dropped: {store.clean(folder, failed):,}")
+            rows = store.clean(folder, failed, dry_run)
+            click.echo(f"{folder}: stored rows {'to drop' if dry_run else 'dropped'}: {rows:,}")
 
 
 @main.command()

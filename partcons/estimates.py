@@ -77,6 +77,11 @@ class Density(Estimate):
                 "point, so there is no density. Rescale the data or use larger cells."
             )
 
+    @property
+    def cells(self) -> int:
+        """The number of cells, with empty ones but without any that lie beyond the box."""
+        return super().cells - self.partition.fills_space * int(np.sum(self.volumes == 0))
+
     @cached_property
     def weights(self) -> Floats:
         """The integral of fn over each cell."""
@@ -94,7 +99,7 @@ class Density(Estimate):
 
     def locate(self, x: Floats) -> Ints:
         """The cell of each row of `x`, or -1 beyond the cells."""
-        return np.where(self.box.holds(x), self.partition.locate(x), -1)
+        return np.where(self.box.holds(x), self.partition.locate(self.box.entered(x)), -1)
 
     def pdf(self, points: ArrayLike) -> Floats:
         """The estimate at each of `points`."""

@@ -55,6 +55,14 @@ class Evaluation:
         """The part of the excess risk that better labels for the same cells would remove."""
         return self.integrals.estimation_error()
 
+    def _measured(self, metric: Metric) -> Floats:
+        value = metric.measure(self)
+        if not metric.batched and (
+            np.size(value) != 1 or np.asarray(value).dtype.kind not in "biuf"
+        ):
+            raise InputError(f"the metric {metric.column} gave {value!r:.60}. Return one number.")
+        return np.ravel(value).astype(float)
+
     def columns(self, metrics: Sequence[Metric], rounded: bool) -> dict[str, Any]:
         """`cells`, each metric and `eval_error`.
 
@@ -63,8 +71,10 @@ class Evaluation:
         """
         estimate = self.estimate
         several = len(estimate.starts) > 1
-        cells = np.diff(estimate.starts, append=estimate.cells) if several else estimate.cells
-        values = {metric.column: np.asarray(metric.measure(self), float) for metric in metrics}
+        cells = (
+            np.diff(estimate.starts, append=len(estimate.partition)) if several else estimate.cells
+        )
+        values = {metric.column: self._measured(metric) for metric in metrics}
         if np.isnan(self.loss.value).any():
             raise InputError(f"{self.distribution.title} gives NaN on these cells. Rescale it.")
         error = self.loss.error + (self.integrals.unresolved() if rounded else 0.0)

@@ -1,23 +1,22 @@
 """What a user's code says, so that rows simulated before an edit are never reused after it.
 
-A plug-in file is known by its text. A class from a script, notebook or package has no text that is
-sure to match what runs, so it is known by its bytecode and by everything that the bytecode names.
+A plug-in file is known by its text, and that of the user's modules that it imports. A class from a
+script, notebook or package has no text that is sure to match what runs, so it is known by its
+bytecode and by everything that the bytecode names.
 """
 
 import dis
 import sys
 from collections.abc import Iterator, Mapping
 from functools import cached_property, partial
-from pathlib import PurePath
 from types import CodeType, FunctionType, MethodType, ModuleType
 from typing import Any
 
 from pydantic import BaseModel
 
 from partcons.component import Component
-from partcons.plugins import plugin_file
+from partcons.plugins import is_library, plugin_file
 
-_INSTALLED = {"site-packages", "dist-packages"}
 _CALLABLE = (FunctionType, MethodType, partial)
 _CONSTANT = (str, bytes, int, float, complex, type(None), type(...))
 # What Python and pydantic keep in a class for themselves; some of it changes with use.
@@ -45,10 +44,7 @@ def _roots(value: Any) -> Iterator[Any]:
 
 
 def _is_library(module: str) -> bool:
-    if module.partition(".")[0] in {"partcons", *sys.stdlib_module_names}:
-        return True
-    file = getattr(sys.modules.get(module), "__file__", None) or ""
-    return module != "__main__" and bool(_INSTALLED.intersection(PurePath(file).parts))
+    return is_library(module, getattr(sys.modules.get(module), "__file__", None) or "")
 
 
 def _names(code: CodeType, *operations: str) -> list[str]:
@@ -114,7 +110,7 @@ class _Walk:
 
     def _definition(self, value: Any) -> list[Any]:
         if found := plugin_file(value):
-            return [found[0].digest, value.__qualname__]
+            return [found[0].digest, value.__qualname__, *found[0].imported_code()]
         if not self._follows(value.__module__):
             return [value.__module__, value.__qualname__]
         if isinstance(value, type):

@@ -8,16 +8,18 @@ import builtins
 import copyreg
 import inspect
 import linecache
+import os
 import sys
 import threading
 import traceback
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from dataclasses import dataclass
 from functools import cached_property
 from hashlib import blake2b
 from importlib import import_module
+from importlib.machinery import PathFinder
 from importlib.util import decode_source
 from pathlib import Path
 from types import ModuleType
@@ -35,6 +37,13 @@ copyreg.pickle(cached_property, lambda p: (cached_property, (p.func,), {"attrnam
 
 def _hash(value: object) -> str:
     return blake2b(repr(value).encode(), digest_size=12).hexdigest()
+
+
+def is_library(module: str, file: str) -> bool:
+    """Whether a module is installed code, which its user does not edit."""
+    if module.partition(".")[0] in {"partcons", *sys.stdlib_module_names}:
+        return True
+    return module != "__main__" and bool({"site-packages", "dist-packages"} & {*Path(file).parts})
 
 
 @dataclass(frozen=True)
@@ -61,6 +70,24 @@ class Bundle:
         """Changes with the text, and not with the folder."""
         return _hash(self.sources)
 
+    def imported_code(self) -> list[bytes]:
+        """The text of the user's own modules and packages that it imports from elsewhere."""
+        texts, seen = [], {stem for stem, _ in self.sources}
+        pending = [name for _, text in self.sources for name in _imported(ast.parse(text))]
+        while pending:
+            name = pending.pop().partition(".")[0]
+            found = name not in seen and PathFinder.find_spec(name, [self.folder, *sys.path])
+            seen.add(name)
+            if not found or is_library(name, found.origin or ""):
+                continue
+            folders = found.submodule_search_locations or []
+            files = [file for folder in folders for file in sorted(Path(folder).rglob("*.py"))]
+            for file in files or ([Path(found.origin)] if found.origin else []):
+                texts.append(file.read_bytes())
+                with suppress(SyntaxError, ValueError):  # compiled, or never imported
+                    pending += _imported(ast.parse(texts[-1]))
+        return texts
+
     def module(self, stem: str) -> ModuleType:
         """One of the files as a module, executed on first use."""
         name = _PREFIX + _hash((self.folder, self.digest, stem))
@@ -82,6 +109,9 @@ class Bundle:
         def importer(name: str, *arguments: Any, **options: Any) -> ModuleType:
             if name in sources and name != stem:
                 return self.module(name)
+            package = Path(self.folder, name.partition(".")[0], "__init__.py")
+            if self.folder not in sys.path and package.is_file():
+                sys.path.append(self.folder)
             return __import__(name, *arguments, **options)
 
         text = sources[stem]
@@ -114,10 +144,14 @@ def plugin_name(cls: type) -> str:
     return f"{found[1].name if found else cls.__module__}:{cls.__name__}"
 
 
-def reference(cls: Any) -> str:
-    """The name by which a spec in any folder finds the class."""
-    found = plugin_file(cls)
-    return f"{found[1]}:{cls.__name__}" if found else cls.name
+def reference(cls: Any, folder: Path | None = None) -> str:
+    """The name by which a spec in `folder`, or else in any folder, finds the class."""
+    if not (found := plugin_file(cls)):
+        return cls.name
+    file = found[1]
+    if folder is not None and folder.resolve().anchor == file.anchor:
+        file = Path(os.path.relpath(file.resolve(), folder.resolve()))
+    return f"{file.as_posix()}:{cls.__name__}"
 
 
 def blank(bundle: Bundle, stem: str, name: str) -> Any:

@@ -63,12 +63,6 @@ def setting_for(distribution: Distribution, n: int) -> Setting:
     return Setting(n, law.dim, law.n_classes, law)
 
 
-def check_pair(distribution: Distribution, scheme: Scheme, n: int) -> None:
-    """Raise `Unsuitable` or `InputError` if the scheme cannot run on this distribution at n."""
-    check_setting(scheme, setting_for(distribution, n))
-    law_at(distribution, n).mass_error  # noqa: B018  (raises if the law cannot be integrated)
-
-
 def check_setting(scheme: Scheme, setting: Setting) -> None:
     """Raise `Unsuitable` or `InputError` if the scheme cannot do this task."""
     scheme.values(setting.n, setting.d)

@@ -34,6 +34,8 @@ def _require(holds: Any, message: str) -> None:
 def _case(description: str) -> Iterator[None]:
     try:
         yield
+    except InputError as error:
+        raise AssertionError(f"{error} (While checking {description}.)") from error
     except Exception as error:
         error.add_note(f"While checking {description}.")
         raise
@@ -81,15 +83,16 @@ def _checked_fit(scheme: Scheme, x: Floats, y: Ints | None) -> Any:
     given = x.copy()
     try:
         estimate = fit(scheme, x, y)
-    except InputError:
+    except InputError as error:
+        _require("overlap" not in str(error), str(error))
         return None
     _require(np.array_equal(x, given), "fitting changed the sample.")
-    partition, cell = estimate.partition, estimate.partition.locate(x)
+    partition, cell = estimate.partition, estimate.locate(x)
     _require(np.all((cell >= 0) & (cell < len(partition))), "a point of the sample has no cell.")
     recount = estimate.sample.counts(cell, len(partition))
     _require(np.array_equal(recount, estimate.counts), "the counts differ from where points lie.")
     again = fit(scheme, x, y)
-    _require(np.array_equal(again.partition.locate(x), cell), "the same seed gave other cells.")
+    _require(np.array_equal(again.locate(x), cell), "the same seed gave other cells.")
     _check_geometry(partition, estimate.d)
     if isinstance(estimate, Density):
         _require(np.isfinite(estimate.heights).all(), "the density is not finite.")
@@ -126,7 +129,7 @@ def check_distribution(distribution: Any, n: int = 20_000) -> None:
     """Check that all a distribution says of itself agrees with a sample of n points from it."""
     law = realise(law_at(build("distribution", distribution), n), 0, 0)
     with _case(law.title):
-        points = draw_points(law, n, 0, 0)
+        exact, points = law.has_exact_masses, draw_points(law, n, 0, 0)
         x, classes = points.x, law.n_classes
         again = draw_points(law, 99, 0, 0).x
         _require(np.array_equal(again, x[:99]), "sampling uses randomness other than `rng`.")
@@ -140,7 +143,7 @@ def check_distribution(distribution: Any, n: int = 20_000) -> None:
             mapped = law.transform(stream("latent").random((n, law.latent)))
             p = stats.ks_2samp(mapped[:, -1], x[:, -1]).pvalue
             _require(p > _SIGNIFICANCE, "`transform` and `sample` give different laws.")
-        if law.has_exact_masses:
+        if exact:
             cells = fit({"name": "tree", "min_leaf": 50}, x[:1000], np.zeros(1000, int)).partition
             masses = law.box_masses(cells.lo, cells.hi)
             _require(masses.shape == (len(cells), classes or 1), "masses have the wrong shape.")

@@ -104,6 +104,10 @@ class Distribution(Component):
         """The uncertainty of `box_masses` over a whole partition; None if it is not available."""
         return None
 
+    def check(self) -> None:
+        """Raise `InputError` if the law cannot be integrated, which building its tables shows."""
+        self.mass_error  # noqa: B018
+
     @property
     def has_exact_masses(self) -> bool:
         """Whether `box_masses` is good to 1e-7."""

@@ -35,6 +35,10 @@ class Box(NamedTuple):
         """Which rows of `x` lie in the box."""
         return reduce(np.logical_and, ((x >= self.lo) & (x <= self.hi)).T)
 
+    def entered(self, x: Floats) -> Floats:
+        """`x` with points on the lower faces moved just inside, since the first cell is closed."""
+        return np.maximum(x, np.nextafter(self.lo, np.inf))
+
     def within(self, other: "Box") -> "Box":
         """The part of this box in `other`. An empty part has no width."""
         return Box(*(np.minimum(np.maximum(ends, other.lo), other.hi) for ends in self))

@@ -32,10 +32,13 @@ class Boxes(Partition):
     def locate(self, x: Floats) -> Ints:
         from partcons.partitions.kernels import scan_boxes
 
-        lo = np.where(self.lo == self.lo.min(axis=0), np.nextafter(self.lo, -np.inf), self.lo)
+        lowest = (self.lo == self.lo.min(axis=0, initial=np.inf)) & (self.lo < self.hi)
+        lo = np.where(lowest, np.nextafter(self.lo, -np.inf), self.lo)
         order = np.argsort(x[:, 0])
         cell = np.empty(len(x), np.int64)
         cell[order] = scan_boxes(x[order], lo, np.ascontiguousarray(self.hi))
+        if cell.min(initial=0) < -1:
+            raise InputError(f"the boxes overlap at {x[cell.argmin()]}. Make them disjoint.")
         return cell
 
     def clipped(self, box: Box) -> Box:
@@ -63,6 +66,12 @@ class Intervals(Boxes):
 
     def __init__(self, cuts: ArrayLike) -> None:
         self.cuts = np.asarray(cuts, dtype=float)
+        if (
+            self.cuts.ndim != 1
+            or np.isnan(self.cuts).any()
+            or np.any(self.cuts[1:] < self.cuts[:-1])
+        ):
+            raise InputError("the cuts must be a flat list of numbers, in increasing order.")
         super().__init__(np.r_[-np.inf, self.cuts][:, None], np.r_[self.cuts, np.inf][:, None])
 
     def locate(self, x: Floats) -> Ints:

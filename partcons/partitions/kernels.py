@@ -47,7 +47,7 @@ def descend(x: Floats, axis: int, cuts: Floats, first: Ints, cell: Ints) -> None
 
 @kernel
 def scan_boxes(x: Floats, lo: Floats, hi: Floats) -> Ints:
-    """The box (lo, hi] of each point, for points sorted on the first axis."""
+    """The box (lo, hi] of each point, sorted on the first axis; -1 for none, -2 for several."""
     cell = np.full(len(x), -1, np.int64)
     leading = x[:, 0].copy()
     for box in range(len(lo)):
@@ -57,7 +57,7 @@ def scan_boxes(x: Floats, lo: Floats, hi: Floats) -> Ints:
             while axis < x.shape[1] and lo[box, axis] < x[i, axis] <= hi[box, axis]:
                 axis += 1
             if axis == x.shape[1]:
-                cell[i] = box
+                cell[i] = box if cell[i] == -1 else -2
             i += 1
     return cell
 

@@ -50,5 +50,7 @@ def wrapped(text: str, size: float, width: float) -> list[str]:
     lines = [text]
     while (widest := max(inches(line, size) for line in lines)) > width and len(lines) < len(text):
         longest = max(map(len, lines))
-        lines = textwrap.wrap(text, max(1, min(longest - 1, int(longest * width / widest))))
-    return lines
+        columns = max(1, min(longest - 1, int(longest * width / widest)))
+        # No-break spaces keep `d = 1` on one line.
+        lines = textwrap.wrap(text.replace(" = ", "\xa0=\xa0"), columns)
+    return [line.replace("\xa0", " ") for line in lines]

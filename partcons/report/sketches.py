@@ -58,8 +58,8 @@ def _chosen(cases: Sequence[Case]) -> list[Case]:
     chosen = []
     shown: Counter[str] = Counter()
     for _ in range(min(_STRIPS, len(strips))):
-        # As many different schemes as possible, and then as many distributions.
-        pair = min(strips, key=lambda pair: (shown[pair[1]], shown[pair[0]]))
+        # As many different schemes as possible, on the plane, and then as many distributions.
+        pair = min(strips, key=lambda p: (shown[p[1]], -strips[p][0].setting.d, shown[p[0]]))
         shown.update(pair)
         strip = strips.pop(pair)
         spaced = np.linspace(0, len(strip) - 1, min(_SIZES, len(strip))).round().astype(int)

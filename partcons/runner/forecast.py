@@ -15,7 +15,7 @@ from partcons.runner.pool import WorkerDied
 from partcons.runner.printout import aligned
 from partcons.runner.study import Study
 from partcons.runner.work import pilot
-from partcons.simulation import check_pair
+from partcons.simulation import check_setting, setting_for
 from partcons.spec import Pair, Spec
 
 _FIXED_SECONDS = 2.0  # imports, verdicts and tables
@@ -48,7 +48,7 @@ def _ladder(spec: Spec, pair: Pair, job: Job) -> list[Job]:
     rungs, n = [job], job.case.n // 2
     while n >= 16 and rungs[-1].effort > _SAFE_EFFORT / 2:
         with suppress(InputError):
-            check_pair(pair.distribution, pair.scheme, n)
+            check_setting(pair.scheme, setting_for(pair.distribution, n))
             rung = job_for(spec, pair, n)
             if rung.case.sampling == job.case.sampling and _size(rung) < _size(rungs[-1]) / 1.5:
                 rungs.append(rung)

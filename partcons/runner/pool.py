@@ -23,6 +23,9 @@ from partcons.runner.memory import PROCESS_BYTES, machine_memory
 from partcons.runner.notices import log
 from partcons.runner.process import ONE_THREAD, collect_rarely
 
+# Loky would print every thread's stack at each crash; the failed row says enough.
+_ENVIRONMENT = {**ONE_THREAD, "PYTHONFAULTHANDLER": ""}
+
 
 class WorkerDied(Exception):
     """A worker ended in the middle of a call."""
@@ -62,6 +65,7 @@ def _serve(parent: int, log_level: int) -> None:
         os._exit(1)
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    os.dup2(2, 1)  # what a plug-in prints is no part of the results
     collect_rarely()
     log.setLevel(log_level)
     log.addHandler(Display())
@@ -119,7 +123,7 @@ class Pool:
                         1,
                         initializer=_serve,
                         initargs=(os.getpid(), log.getEffectiveLevel()),
-                        env=ONE_THREAD,
+                        env=_ENVIRONMENT,
                     )
                 executor = self._executors[lane]
                 with ctrl_c_withheld():

@@ -133,10 +133,10 @@ def stores(path: Path) -> list[Path]:
     return folders
 
 
-def clean(folder: Path, failed: bool = False) -> int:
+def clean(folder: Path, failed: bool = False, dry_run: bool = False) -> int:
     """Drop the rows that the latest spec does not use, and with `failed` the failed ones.
 
-    Returns how many rows went.
+    Returns how many rows went, or with `dry_run` would go.
     """
     with locked(folder):
         try:
@@ -157,7 +157,8 @@ def clean(folder: Path, failed: bool = False) -> int:
                 room = _SHARD_ROWS
             shards[-1].append((key, rows))
             kept, room = kept + len(rows.replications), room - len(rows.replications)
-        new = {_write_shard(folder, pieces) for pieces in shards}
-        for path in (*(old - new), *folder.glob(f"{PRIVATE}/*.partial")):
-            path.unlink()
+        if not dry_run:
+            new = {_write_shard(folder, pieces) for pieces in shards}
+            for path in (*(old - new), *folder.glob(f"{PRIVATE}/*.partial")):
+                path.unlink()
         return store.found - kept

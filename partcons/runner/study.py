@@ -68,7 +68,7 @@ class Study:
             progress(simulated, simulated, 0)
             blocks = {job: self._block(job, store) for job in self.jobs}
             seconds = time.monotonic() - start
-            self._account(blocks, simulated, seconds)
+            self._account(blocks, simulated, seconds, store.found + simulated)
             self._sketch(
                 [job for job in self.jobs if not (job.foreign and 0 in blocks[job].errors)]
             )
@@ -76,7 +76,7 @@ class Study:
                 self.folder,
                 list(blocks.values()),
                 [v for jobs in self.pairs for v in _judged(jobs[0], [blocks[j] for j in jobs])],
-                self.spec.resolved(),
+                self.spec.resolved(self.folder),
                 name=self.spec.name,
                 title=self.spec.title,
                 baseline=self.spec.baseline,
@@ -112,7 +112,9 @@ class Study:
             case.scheme.values(case.n, case.setting.d),
         )
 
-    def _account(self, blocks: Mapping[Job, Block], simulated: int, seconds: float) -> None:
+    def _account(
+        self, blocks: Mapping[Job, Block], simulated: int, seconds: float, kept: int
+    ) -> None:
         """Tell the user what was done, and which numbers to distrust."""
         name, precision = self.spec.name, self.spec.precision
         total = sum({job.key: len(block.replication) for job, block in blocks.items()}.values())
@@ -122,6 +124,11 @@ class Study:
             log.info("%s: simulated %s in %s%s.", name, done, duration(seconds), stored)
         else:
             log.info("%s: nothing to simulate; all %s replications are stored.", name, f"{total:,}")
+        if kept > total:
+            spare = counted(kept - total, "replication")
+            log.info(
+                "%s: this spec does not use %s of earlier runs, stored until `clean`.", name, spare
+            )
         _warn(
             [job for job, block in blocks.items() if _blurred(block)],
             "The mean eval_error is above 1% of the error measured, because floating-point "

@@ -1,7 +1,9 @@
 """The contract of a partitioning scheme."""
 
 from abc import abstractmethod
+from contextlib import suppress
 from dataclasses import dataclass
+from numbers import Real
 from typing import TYPE_CHECKING, Any, ClassVar, Literal
 
 import numpy as np
@@ -9,6 +11,7 @@ import numpy as np
 from partcons.component import Component
 from partcons.errors import InputError
 from partcons.estimates import Classifier, Density, Estimate
+from partcons.formula import array_value, parse
 from partcons.parameters import Integer, Quantity
 from partcons.partitions.base import Box, Partition
 from partcons.sources.base import Source, Tally
@@ -76,7 +79,15 @@ class Scheme(Component):
         return None
 
     def cost(self, setting: Setting) -> Cost:
-        return Cost(cells=int(setting.n**0.75) + 1, bytes=16.0 * setting.n * (setting.d + 2))
+        """By default, the cells that `complexity` declares, or else a guess."""
+        n, d, cells = setting.n, setting.d, setting.n**0.75
+        if bounds := self.complexity(d):
+            numbers = {k: float(v) for k, v in self.values(n, d).items() if isinstance(v, Real)}
+            with suppress(InputError, KeyError):  # the verdicts will say what is wrong with it
+                cells = float(
+                    array_value(parse(bounds.cells), {**numbers, "n": float(n), "d": float(d)}, ())
+                )
+        return Cost(cells=int(np.clip(np.nan_to_num(cells), 1, n)), bytes=16.0 * n * (d + 2))
 
     def draws_directly(self, setting: Setting) -> bool:
         """Whether `partition` needs only what a direct source can give in this setting."""
@@ -105,13 +116,16 @@ class Scheme(Component):
         cells = self.partition(points.copy() if guarded else points, rng)
         if not isinstance(cells, Partition | Tally):
             raise InputError(f"{self.name}.partition returned {cells!r:.60}, not a Partition.")
-        tally = cells if isinstance(cells, Tally) else data.tally(cells)
-        if data.n_classes:
-            return Classifier(tally, data.n)
-        clipped = self.outer == "data" and tally.partition.fills_space
-        return Density(
-            tally, data.n, (tally.box or points.box) if clipped else Box.everything(data.d)
-        )
+        partition = cells.partition if isinstance(cells, Tally) else cells
+        if data.n_classes or self.outer == "open" or not partition.fills_space:
+            tally = cells if isinstance(cells, Tally) else data.tally(cells)
+            if data.n_classes:
+                return Classifier(tally, data.n)
+            return Density(tally, data.n, Box.everything(data.d))
+        if isinstance(cells, Tally):
+            return Density(cells, data.n, cells.box or points.box)
+        # A cut at the sample's minimum bounds nothing, so the points on it go to the next cell.
+        return Density(Points(points.box.entered(points.x)).tally(cells), data.n, points.box)
 
     @staticmethod
     def adopt(entry: Any) -> "Scheme | None":

@@ -87,7 +87,9 @@ class Grid(Scheme):
         if np.ndim(self.range) == 2 and len(self.range or ()) != d:  # type: ignore[arg-type]
             raise Unsuitable(f"`range` does not have one pair for each of the {d} axes.")
         if self.width is not None and not self.width(n, d) > 1e-300:
-            raise InputError(f"'{self.width}' is not positive at n = {n}. Change it.", ("width",))
+            raise InputError(
+                f"'{self.width}' must be above 1e-300, and is not at n = {n}.", ("width",)
+            )
         if isinstance(self.bins, Count):
             _check_cells(self.bins(n, d), d)
             if self.range is None and law is not None and law.mass_outside(Box.unit(d)) > 1e-14:

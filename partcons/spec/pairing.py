@@ -6,7 +6,7 @@ from partcons.errors import InputError, Location, Unsuitable, inside
 from partcons.evaluation import default_metrics
 from partcons.plugins import blame_plugins
 from partcons.registry import BUILT_IN
-from partcons.simulation import check_setting, setting_for
+from partcons.simulation import check_setting, law_at, setting_for
 from partcons.spec.limits import MAX_CASES
 from partcons.spec.study import Pair
 from partcons.spec.sweeps import Entry
@@ -62,6 +62,7 @@ class Pairing:
         for n in (n for n in sizes if max_n is None or n <= max_n):
             with inside(*distribution.location), blame_plugins():
                 setting = setting_for(distribution.component, n)
+                law_at(distribution.component, n).check()
             try:
                 with inside(*scheme.location), blame_plugins():
                     check_setting(scheme.component, setting)

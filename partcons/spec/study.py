@@ -2,6 +2,8 @@
 
 import ast
 from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
 from partcons.component import Component
@@ -42,20 +44,28 @@ class Spec:
     origin: Origin = field(repr=False, compare=False)
     locations: dict[str, Location] = field(repr=False, compare=False)  # by a scheme's label
 
-    def resolved(self) -> dict[str, Any]:
-        """Plain data for the same study, with every sweep expanded and every default filled in."""
+    def resolved(self, folder: Path | None = None) -> dict[str, Any]:
+        """Plain data for the same study, with every sweep expanded and every default filled in.
+
+        Plug-in files are named as a spec in `folder` would name them.
+        """
+
+        def entry(component: Component) -> dict[str, Any]:
+            name = partial(reference, folder=folder)
+            return component.describe(_as_typed, name) | component.given_settings
+
         schemes = {pair.scheme.title: pair.scheme for pair in self.pairs}
         distributions = {pair.distribution.title: pair.distribution for pair in self.pairs}
         data = {
             "name": self.name,
             "title": self.title,
-            "distribution": [_entry(distribution) for distribution in distributions.values()],
-            "scheme": [_entry(schemes[label]) for label in self.locations],
+            "distribution": [entry(distribution) for distribution in distributions.values()],
+            "scheme": [entry(schemes[label]) for label in self.locations],
             "n": list(self.sizes),
             "replications": self.replications,
             "seed": self.seed,
             "sampling": self.sampling,
-            "metrics": [_entry(metric) for metric in self.metrics],
+            "metrics": [entry(metric) for metric in self.metrics],
             "baseline": self.baseline,
             "precision": self.precision,
         }
@@ -69,7 +79,3 @@ class Spec:
 
 def _as_typed(formula: Formula) -> Any:
     return formula.tree.value if isinstance(formula.tree, ast.Constant) else formula.text
-
-
-def _entry(component: Component) -> dict[str, Any]:
-    return component.describe(_as_typed, reference) | component.given_settings

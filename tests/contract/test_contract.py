@@ -119,3 +119,35 @@ def test_the_contract_can_fail():
         check_scheme(Unseeded)
     with pytest.raises(AssertionError, match="Bayes risk disagree"):
         check_distribution(Mislabelled)
+
+
+class EveryTenth(partcons.Scheme):
+    def partition(self, data, rng):
+        return partcons.Intervals(np.sort(data.x[:, 0])[::10])
+
+
+def test_a_plugins_cuts_at_the_ends_of_the_sample_are_dropped():
+    x = np.arange(21.0)
+    estimate = partcons.fit(EveryTenth, x)
+    assert estimate.cells == 2
+    np.testing.assert_allclose(
+        estimate.pdf([0, 10, 11, 20, 21]), np.array([11, 11, 10, 10, 0]) / 210
+    )
+
+
+def test_overlapping_boxes_are_refused():
+    class Overlapping(partcons.Scheme):
+        def partition(self, data, rng):
+            return partcons.Boxes([[-np.inf], [-1]], [[1], [np.inf]])
+
+    with pytest.raises(partcons.InputError, match="overlap"):
+        partcons.fit(Overlapping, partcons.sample("norm", 50))
+
+
+def test_a_metric_must_give_one_number():
+    class Masses(partcons.Metric):
+        def measure(self, evaluation):
+            return evaluation.masses
+
+    with pytest.raises(partcons.InputError, match="Masses gave"):
+        partcons.evaluate(partcons.fit("kspacing", partcons.sample("norm", 50)), "norm", [Masses])

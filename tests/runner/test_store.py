@@ -88,6 +88,7 @@ def test_rows_that_left_the_spec_stay_until_clean(spec, tmp_path, simulated, cli
     run(spec, "results", n=[50], replications=4)
     mine = tmp_path / "results/study/store/shard-notes.parquet"
     mine.write_text("mine")
+    assert "to drop: 40" in cli("clean", "results", "--dry-run").output
     assert "dropped: 40" in cli("clean", "results").output
     assert "dropped: 0" in cli("clean", "results/study").output
     assert mine.read_text() == "mine"

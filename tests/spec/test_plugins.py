@@ -208,3 +208,23 @@ def test_faults_in_a_plugin_are_explained(read, tmp_path, text, name, cause):
     (tmp_path / "rule.py").write_text(text)
     with pytest.raises(InputError, match=f"yaml:2: scheme.*{cause}"):
         read(scheme=name)
+
+
+def test_a_package_beside_a_plugin_is_imported_and_counts_as_its_source(
+    load, tmp_path, monkeypatch
+):
+    monkeypatch.setattr(sys, "path", sys.path[:])
+    (package := tmp_path / "own_helpers").mkdir()
+    (package / "__init__.py").touch()
+    (package / "sizes.py").write_text("K = 5")
+    scheme = load(RULE + "from own_helpers.sizes import K\n")
+    before = source_digest(scheme)
+    assert source_digest(scheme) == before
+    (package / "sizes.py").write_text("K = 20")
+    assert source_digest(scheme) != before
+
+
+def test_a_resolved_spec_names_plugins_from_its_own_folder(read, load, tmp_path):
+    load()
+    resolved = read(scheme="rule.py:Rule").resolved(tmp_path / "results" / "study")
+    assert resolved["scheme"][0]["name"] == "../../rule.py:Rule"
