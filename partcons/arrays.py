@@ -29,6 +29,11 @@ def members(sizes: Ints) -> tuple[Ints, Ints]:
     return group, np.arange(len(group)) - offsets(sizes)[group]
 
 
+def label_bits(n_classes: int) -> int:
+    """The bits that hold a label, where one is packed into the end of an integer."""
+    return max(n_classes - 1, 1).bit_length()
+
+
 def sums_by(group: Ints, values: Any, groups: int = 0) -> Floats:
     """The sum of the `values` in each group."""
     return np.bincount(group, values, groups).astype(float, copy=False)

@@ -34,6 +34,11 @@ class Estimate:
         """The number of cells, empty ones included."""
         return self.partition.nominal_cells
 
+    @property
+    def sizes(self) -> Ints:
+        """How many of the stored cells each replication has."""
+        return np.diff(self.starts, append=len(self.partition))
+
     def total(self, per_cell: Any) -> Floats:
         """The sum of a quantity over the cells of each replication."""
         return np.add.reduceat(per_cell, self.starts, axis=-1).ravel()
@@ -42,7 +47,7 @@ class Estimate:
         """Each replication's number, repeated for its cells."""
         if self.counts.ndim > 2:
             return per_replication[:, None]
-        return np.repeat(per_replication, np.diff(self.starts, append=len(self.partition)))
+        return np.repeat(per_replication, self.sizes)
 
     def plot(self, distribution: Any = None, ax: "Axes | None" = None) -> "Axes":
         """Draw the estimate (d = 1 or 2), with the true density or Bayes boundary if given."""

@@ -57,9 +57,8 @@ class Evaluation:
 
     def _measured(self, metric: Metric) -> Floats:
         value = metric.measure(self)
-        if not metric.batched and (
-            np.size(value) != 1 or np.asarray(value).dtype.kind not in "biuf"
-        ):
+        number = np.size(value) == 1 and np.asarray(value).dtype.kind in "biuf"
+        if not (number or metric.batched):
             raise InputError(f"the metric {metric.column} gave {value!r:.60}. Return one number.")
         return np.ravel(value).astype(float)
 
@@ -70,10 +69,7 @@ class Evaluation:
         digits, and the error includes what rounding them may have changed.
         """
         estimate = self.estimate
-        several = len(estimate.starts) > 1
-        cells = (
-            np.diff(estimate.starts, append=len(estimate.partition)) if several else estimate.cells
-        )
+        cells = estimate.cells if len(estimate.starts) == 1 else estimate.sizes
         values = {metric.column: self._measured(metric) for metric in metrics}
         if np.isnan(self.loss.value).any():
             raise InputError(f"{self.distribution.title} gives NaN on these cells. Rescale it.")

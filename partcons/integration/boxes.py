@@ -20,7 +20,9 @@ def masses_of(boxes: Boxes, law: Distribution) -> Floats:
     """The mass of each box per class, computed once for the draw and for the evaluation."""
     known = boxes.memo  # read once: threads may share a grid
     if known is None or known[0] is not law:
-        known = boxes.memo = law, np.maximum(law.box_masses(boxes.lo, boxes.hi), 0)
+        masses = np.maximum(law.box_masses(boxes.lo, boxes.hi), 0)
+        masses.flags.writeable = False  # users' metrics see it, and later replications reuse it
+        known = boxes.memo = law, masses
     return known[1]
 
 
@@ -30,8 +32,7 @@ class FromMasses(Sampled):
     @cached_property
     def error(self) -> Floats:
         """The uncertainty of a sum of masses over a replication's cells."""
-        cells = self.estimate.total(np.ones(len(self.partition)))
-        return ROUNDING * (cells + 1) + (self.law.mass_error or 0.0)
+        return ROUNDING * (self.estimate.sizes + 1) + (self.law.mass_error or 0.0)
 
     def shares(self) -> Floats:
         return row_sum(self.masses) if self.law.n_classes else self.covered

@@ -9,6 +9,7 @@ import numpy as np
 
 from partcons.arrays import Approx, Floats, Ints, row_max, row_pick, row_sum
 from partcons.distributions.base import Distribution
+from partcons.errors import InputError
 from partcons.estimates import Estimate
 from partcons.integration.qmc import SHIFTS, FromHistogram, combined, rounds, settled
 from partcons.partitions.base import Box
@@ -174,6 +175,8 @@ class Sampled:
                 keep = self._too_few(sum(p.cell.size for p in self._probed))
                 parts = [(self.estimate.locate(x), truth(x), x if keep else x[:0]) for x in shifts]
                 cell, values, x = (np.stack(column) for column in zip(*parts, strict=True))
+                if self.law.n_classes and not index and not np.allclose(row_sum(values), 1):
+                    raise InputError(f"the rows of {self.law.name}.posterior do not sum to 1.")
                 self._probed.append(Probe(cell, values, np.concatenate(x) if keep else None))
             yield self._probed[index]
 

@@ -126,6 +126,11 @@ class Unions(Partition):
         return self.boxes, self.cell
 
 
+def midpoints(lower: Floats, upper: Floats) -> Floats:
+    """Cuts halfway between the values, with lower <= cut < upper even for neighbouring floats."""
+    return np.clip(lower / 2 + upper / 2, lower, np.nextafter(upper, -np.inf))
+
+
 def hull_diameters(parts: Box, cell: Ints, cells: int) -> Floats:
     """The diameter of the box around all the `parts` of each cell; 0 for a cell with none."""
     squares = np.zeros(cells)

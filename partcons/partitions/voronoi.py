@@ -9,16 +9,11 @@ from partcons.arrays import Floats, Ints, Mask
 from partcons.data import as_points
 from partcons.errors import InputError
 from partcons.partitions.base import Box
-from partcons.partitions.boxes import Boxes, Intervals
+from partcons.partitions.boxes import Boxes, Intervals, midpoints
 from partcons.partitions.polytopes import Polytopes
 
 _BLOCK = 1 << 14  # points located at once: their tiles stay in the cache
 _LEAF = 512
-
-
-def midpoints(lower: Floats, upper: Floats) -> Floats:
-    """Cuts halfway between the values, with lower <= cut < upper even for neighbouring floats."""
-    return np.clip(lower / 2 + upper / 2, lower, np.nextafter(upper, -np.inf))
 
 
 class Voronoi(Polytopes):

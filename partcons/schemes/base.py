@@ -116,16 +116,14 @@ class Scheme(Component):
         cells = self.partition(points.copy() if guarded else points, rng)
         if not isinstance(cells, Partition | Tally):
             raise InputError(f"{self.name}.partition returned {cells!r:.60}, not a Partition.")
-        partition = cells.partition if isinstance(cells, Tally) else cells
-        if data.n_classes or self.outer == "open" or not partition.fills_space:
-            tally = cells if isinstance(cells, Tally) else data.tally(cells)
-            if data.n_classes:
-                return Classifier(tally, data.n)
-            return Density(tally, data.n, Box.everything(data.d))
-        if isinstance(cells, Tally):
-            return Density(cells, data.n, cells.box or points.box)
+        partition, tally = (cells.partition, cells) if isinstance(cells, Tally) else (cells, None)
+        if data.n_classes:
+            return Classifier(tally or data.tally(partition), data.n)
+        if self.outer == "open" or not partition.fills_space:
+            return Density(tally or data.tally(partition), data.n, Box.everything(data.d))
         # A cut at the sample's minimum bounds nothing, so the points on it go to the next cell.
-        return Density(Points(points.box.entered(points.x)).tally(cells), data.n, points.box)
+        tally = tally or Points(points.box.entered(points.x)).tally(partition)
+        return Density(tally, data.n, tally.box or points.box)
 
     @staticmethod
     def adopt(entry: Any) -> "Scheme | None":

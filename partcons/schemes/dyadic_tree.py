@@ -5,13 +5,12 @@ from typing import Any, Literal
 
 import numpy as np
 
-from partcons.arrays import Floats
+from partcons.arrays import Floats, label_bits
 from partcons.errors import InputError, Unsuitable
 from partcons.parameters import Quantity
 from partcons.partitions.base import Box
 from partcons.partitions.trees import BoxTree
 from partcons.schemes.base import Cost, Scheme, Setting
-from partcons.schemes.tree import label_bits
 from partcons.sources.points import Points
 
 # Limits on a search over free cuts: about 2 GB, and some minutes.

@@ -142,7 +142,7 @@ class Grid(Scheme):
         if isinstance(self.bins, Count):
             bins = self.bins(n, d)
             return Cost(bins**d if _dense(bins, n, d) else n, bytes=32.0 * n)
-        return Cost(min(n, 1000 + int(10 * n ** (1 / 3))), bytes=48.0 * n)
+        return Cost(min(n, int(10 * n ** (1 / 3))), bytes=48.0 * n)
 
     def draws_directly(self, setting: Setting) -> bool:
         if not isinstance(self.bins, Count) or self.follows_data:

@@ -9,9 +9,8 @@ from partcons.errors import InputError, Unsuitable
 from partcons.estimates import Classifier
 from partcons.parameters import Count, Quantity
 from partcons.partitions.base import Partition
-from partcons.partitions.boxes import Intervals
+from partcons.partitions.boxes import Intervals, midpoints
 from partcons.partitions.signs import Monomials, Signs
-from partcons.partitions.voronoi import midpoints
 from partcons.schemes.base import Complexity, Cost, Scheme, Setting
 from partcons.sieves.line import MAX_STEPS, best_signs, check_steps, spoiled
 from partcons.sources.base import Source

@@ -4,13 +4,13 @@ from typing import Literal
 
 import numpy as np
 
-from partcons.arrays import Ints
+from partcons.arrays import Ints, label_bits
 from partcons.errors import Unsuitable
 from partcons.parameters import Count
 from partcons.partitions.base import Partition
+from partcons.partitions.boxes import midpoints
 from partcons.partitions.polytopes import check_dimension
 from partcons.partitions.trees import BoxTree, HyperplaneTree
-from partcons.partitions.voronoi import midpoints
 from partcons.schemes.base import Complexity, Cost, Scheme, Setting
 from partcons.sources.base import Tally
 from partcons.sources.points import Points
@@ -74,11 +74,6 @@ class Tree(Scheme):
         cells = max(n // self.min_leaf(n, d), 1)
         per_point = 8 * d + 24 if self.split == "gini" else 48
         return Cost(cells, bytes=float(per_point * n + (200 + 32 * d) * cells))
-
-
-def label_bits(n_classes: int) -> int:
-    """The bits that hold a label, where one is packed into the end of an integer."""
-    return max(n_classes - 1, 1).bit_length()
 
 
 def _counts(labels: Ints, sizes: Ints, n_classes: int) -> Ints:

@@ -33,6 +33,8 @@ def draw_points(
             block = law.sample(size, rng)
         else:
             block, labels = law.labelled_sample(size, rng)
+            if labels.min() < 0 or labels.max() >= law.n_classes:
+                raise InputError(f"{law.name} drew a label outside 0 to {law.n_classes - 1}.")
             y[start : start + size] = labels[: n - start]
         if np.shape(block) != (size, law.dim):
             raise InputError(f"{law.name} drew shape {np.shape(block)}, not ({size}, {law.dim}).")

@@ -70,6 +70,7 @@ def test_everything_registered_has_an_example():
     assert DISTRIBUTIONS.keys() == BUILT_IN["distribution"].keys()
 
 
+@pytest.mark.filterwarnings("ignore:Number of distinct clusters")
 @pytest.mark.parametrize("scheme", entries(SCHEMES), ids=str)
 def test_scheme(scheme):
     check_scheme(scheme, n=60)
@@ -151,3 +152,12 @@ def test_a_metric_must_give_one_number():
 
     with pytest.raises(partcons.InputError, match="Masses gave"):
         partcons.evaluate(partcons.fit("kspacing", partcons.sample("norm", 50)), "norm", [Masses])
+
+
+def test_a_posterior_that_is_no_probability_is_refused():
+    class Halved(Mislabelled):
+        def posterior(self, x):
+            return np.c_[1 - x, x] / 2
+
+    with pytest.raises(partcons.InputError, match="sum to 1"):
+        partcons.evaluate(partcons.fit("kspacing", *partcons.sample(Halved, 50)), Halved)
