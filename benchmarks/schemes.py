@@ -118,6 +118,8 @@ def main():
         x, theirs = x.reshape(n, d), {None: (np.nan, np.nan)}
         for name in args.scheme:
             scheme, counterpart = SCHEMES[name]
+            if name == "polynomial" and d > 1:  # exponential, and only for tiny samples
+                continue
             try:
                 warm = partcons.fit(scheme, x[:70_000], y[:70_000])  # compiles, and builds tables
             except partcons.InputError:

@@ -48,10 +48,10 @@ def as_labels(data: Any, n: int) -> tuple[Ints, Any]:
     if labels.shape not in ((n,), (n, 1)):
         raise InputError(f"expected one label for each of the {n} points, not {labels.shape}.")
     labels = labels.ravel()
-    if labels.dtype.kind in "iu" and labels.min() == 0 and labels.max() < n:
+    if labels.dtype.kind in "iub" and labels.min() == 0 and (top := int(labels.max())) < n:
         numbers = labels.astype(np.int64, copy=False)
-        if (sizes := np.bincount(numbers)).all():
-            return numbers, np.arange(len(sizes), dtype=labels.dtype)
+        if top < 2 or np.bincount(numbers).all():
+            return numbers, np.arange(top + 1).astype(labels.dtype)
 
     import pandas as pd
 

@@ -143,4 +143,6 @@ class Classifier(Estimate):
 
     def predict(self, points: ArrayLike) -> Any:
         """The class given to each of `points`."""
-        return self.classes[np.append(self.labels, self.default)][self.locate(self._points(points))]
+        return self.classes[np.append(self.labels, self.default)].take(
+            self.locate(self._points(points))
+        )

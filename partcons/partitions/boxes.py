@@ -18,13 +18,21 @@ class Boxes(Partition):
     The lowest face on each axis is closed. Subclasses know their structure and locate faster.
     """
 
+    memo: tuple[Any, Floats] | None = None  # the latest law, and its mass in each box
+
     def __init__(self, lo: ArrayLike, hi: ArrayLike) -> None:
-        self.lo: Floats = np.asarray(lo, dtype=float)
-        self.hi: Floats = np.asarray(hi, dtype=float)
+        self.corners = Box(np.asarray(lo, dtype=float), np.asarray(hi, dtype=float))
         if self.lo.ndim != 2 or self.lo.shape != self.hi.shape or not np.all(self.lo <= self.hi):
             raise InputError("boxes need two arrays of shape (cells, d), with lo <= hi.")
         self.d = self.lo.shape[1]
-        self.memo: tuple[Any, Floats] | None = None  # the latest law, and its mass in each box
+
+    @property
+    def lo(self) -> Floats:
+        return self.corners.lo
+
+    @property
+    def hi(self) -> Floats:
+        return self.corners.hi
 
     def __len__(self) -> int:
         return len(self.lo)
@@ -43,7 +51,7 @@ class Boxes(Partition):
 
     def clipped(self, box: Box) -> Box:
         """The corners of each cell's part in `box`. An empty part has no width."""
-        return Box(self.lo, self.hi).within(box)
+        return self.corners.within(box)
 
     def volumes(self, box: Box) -> Floats:
         return reduce(np.multiply, self._sides(box))

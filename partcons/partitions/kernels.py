@@ -84,19 +84,26 @@ def lattice_keys(
     x: Floats, offset: Floats, step: Floats, divisor: Floats, bins: int, lo: Floats, hi: Floats
 ) -> Ints:
     """The row-major number of each point's cube among bins^d, or -1 outside [lo, hi]."""
-    keys = np.zeros(len(x), np.int64)
+    keys, whole = np.zeros(len(x), np.int64), np.empty(_BLOCK)
     for start in range(0, len(x), _BLOCK):
         block, points = keys[start : start + _BLOCK], x[start : start + _BLOCK]
+        outside = 0
         for axis in range(x.shape[1]):
-            a, b, c, low, high = offset[axis], step[axis], divisor[axis], lo[axis], hi[axis]
+            a, b, c = offset[axis], step[axis], divisor[axis]
             scale, shift = c / b, a / b
-            safe = 0.499 - 1e-15 * (abs(shift) + bins)
+            safe = 0.5 - 1e-14 * (abs(shift) + bins)
+            doubtful = 0  # points beyond the range, or so near an edge that rounding may matter
             for i in range(len(block)):
                 position = points[i, axis] * scale - shift
-                whole = np.int64(min(max(position, 0.0), bins - 1.0))
-                if not abs(position - whole - 0.5) < safe:  # outside, or rounding may matter
-                    whole = np.int64(min(max(_step(points[i, axis], a, b, c), 0.0), bins - 1.0))
-                    if not low <= points[i, axis] <= high:
-                        block[i] = -1
-                block[i] = block[i] * bins + whole if block[i] >= 0 else -1
+                whole[i] = np.floor(min(max(position, 0.0), bins - 1.0))
+                doubtful += not abs(position - whole[i] - 0.5) < safe
+            for i in range(len(block) if doubtful else 0):
+                whole[i] = min(max(_step(points[i, axis], a, b, c), 0.0), bins - 1.0)
+            for i in range(len(block)):
+                block[i] = block[i] * bins + np.int64(whole[i])
+            outside += doubtful
+        for i in range(len(block) if outside else 0):
+            for axis in range(x.shape[1]):
+                if not lo[axis] <= points[i, axis] <= hi[axis]:
+                    block[i] = -1
     return keys

@@ -1,6 +1,7 @@
 """Partitions into congruent boxes."""
 
 from fractions import Fraction
+from functools import cached_property
 from math import lcm
 from typing import Any, NamedTuple
 
@@ -53,8 +54,6 @@ class Lattice(Boxes):
         self.d = len(ruler.step)
         self.box = Box.everything(self.d) if reach else box
         self.sparse = keys is not None
-        stored = keys if self.sparse else np.arange((bins or 0) ** self.d)
-        super().__init__(*self.cubes(stored))
         if self.sparse:
             self.rest_diameter = float(np.hypot.reduce(ruler.step / ruler.divisor))
 
@@ -68,6 +67,14 @@ class Lattice(Boxes):
         if bins is not None and keys[0] < 0:
             keys, cell = keys[1:] if len(keys) > 1 else keys + 1, cell - 1  # never no cube at all
         return cls(ruler, box, bins, reach, keys), cell
+
+    def __len__(self) -> int:
+        return len(self.keys) if self.sparse else self.nominal_cells
+
+    @cached_property
+    def corners(self) -> Box:  # type: ignore[override]
+        """Built on demand: in many dimensions they outweigh the sample, and votes need none."""
+        return self.cubes(self.keys if self.sparse else np.arange(len(self)))
 
     @property
     def nominal_cells(self) -> int:

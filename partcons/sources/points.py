@@ -27,8 +27,12 @@ class Points(Source):
     @cached_property
     def box(self) -> Box:
         """The bounding box of the points."""
-        columns = list(self.x.T)
-        return Box(np.array([c.min() for c in columns]), np.array([c.max() for c in columns]))
+        # NumPy is slow to reduce down short rows, so 64 of them are laid side by side.
+        whole = self.n - self.n % 64
+        wide, rest = self.x[:whole].reshape(-1, 64 * self.d), self.x[whole:]
+        lo = np.vstack([wide.min(axis=0, initial=np.inf).reshape(64, -1), rest]).min(axis=0)
+        hi = np.vstack([wide.max(axis=0, initial=-np.inf).reshape(64, -1), rest]).max(axis=0)
+        return Box(lo, hi)
 
     def copy(self) -> "Points":
         return Points(self.x.copy(), None if self.y is None else self.y.copy(), self.n_classes)
