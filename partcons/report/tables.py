@@ -69,9 +69,20 @@ def grids(
             continue
         yield from _mean_grids(f"{subject}, mean (standard error)", rows, columns)
         paired = results.differences[results.differences["metric"] == name]
-        for baseline, rows in paired.groupby("baseline"):
+        for baseline, differences in paired.groupby("baseline"):
             title = f"{subject} minus that of {baseline}, on the same samples"
-            yield from _mean_grids(title, rows.assign(failed=0, unresolved=False), columns)
+            yield from _mean_grids(title, _marked(differences, rows, baseline), columns)
+
+
+def _marked(differences: pd.DataFrame, rows: pd.DataFrame, baseline: str) -> pd.DataFrame:
+    """Differences with the marks of both their sides. A pair has failed if either side has."""
+    case = ["distribution", "n"]
+    ours = rows.assign(total=rows["replications"] + rows["failed"])
+    theirs = rows.loc[rows["scheme"] == baseline, [*case, "failed", "unresolved"]]
+    both = differences.merge(ours[[*case, "scheme", "total", "failed", "unresolved"]])
+    both = both.merge(theirs, on=case, suffixes=("", "_too"))
+    lost = (both["total"] - both["replications"]) * (both["failed"] + both["failed_too"] > 0)
+    return both.assign(failed=lost, unresolved=both["unresolved"] | both["unresolved_too"])
 
 
 def _rows(results: Results, metric: str | None) -> pd.DataFrame:

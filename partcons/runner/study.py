@@ -5,6 +5,7 @@ import shlex
 import time
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -179,7 +180,13 @@ def _judged(job: Job, blocks: Sequence[Block]) -> list[Verdict]:
     sound = np.concatenate([~np.isin(b.replication, list(b.errors)) for b in blocks])
     rows = {key: np.concatenate([part[key] for part in parts])[sound] for key in parts[0]}
     with blame_plugins():
-        return judge(job.case.distribution, job.case.scheme, rows)
+        verdicts = judge(job.case.distribution, job.case.scheme, rows)
+    if sound.all():
+        return verdicts
+    note = f"without {counted(int(np.sum(~sound)), 'failed replication')}"
+    if lost := [b.n for b in blocks if len(b.errors) == len(b.replication)]:
+        note += f", among them all at n = {', '.join(f'{n:g}' for n in lost)}"
+    return [replace(row, reason=f"{row.reason.removesuffix('.')} ({note}).") for row in verdicts]
 
 
 def _blurred(block: Block) -> bool:

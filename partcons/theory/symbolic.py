@@ -2,18 +2,25 @@
 
 import ast
 import faulthandler
+import math
 import sys
 from typing import Any
 
+import mpmath
 import sympy
 
-from partcons.formula import fold, parse
+from partcons.formula import Functions, fold, parse
 from partcons.theory.orders import Undecided
 
 _N = sympy.Symbol("n", positive=True)
 
 
 def _limit(expression: Any) -> Any:
+    # Sympy gets sums wrong if they hold a power with n in its exponent, but not its exp(…) form.
+    expression = sympy.sympify(expression).replace(
+        lambda part: part.is_Pow and part.exp.has(_N),
+        lambda part: sympy.exp(sympy.expand(sympy.expand_log(part.exp * sympy.log(part.base)))),
+    )
     value = sympy.limit(expression, _N, sympy.oo)
     if value.has(sympy.AccumBounds, sympy.Limit) or not value.is_extended_real:
         raise Undecided
@@ -53,13 +60,34 @@ _FUNCTIONS = {
 }
 
 
+_NUMERIC: Functions = {
+    name: getattr(mpmath, name) for name in ("sqrt", "log", "exp", "floor", "ceil")
+} | {
+    "log2": lambda x: mpmath.log(x, 2),
+    "abs": abs,
+    "min": min,
+    "max": max,
+}
+
+
+def _borne_out(tree: ast.expr, limit: float) -> bool:
+    """Whether the formula's values at two enormous n head for `limit`, as a check on sympy."""
+    with mpmath.workdps(1500):
+        near, far = (
+            fold(tree, mpmath.mpf, {"n": mpmath.mpf(10) ** digits, "pi": +mpmath.pi}, _NUMERIC)
+            for digits in (30, 1000)
+        )
+        if math.isinf(limit):
+            return bool(far * limit > 0 and abs(far) > 1.01 * abs(near))
+        return bool(abs(far - limit) <= max(0.99 * abs(near - limit), 1e-12 * abs(limit)))
+
+
 def symbolic_limit(tree: ast.expr) -> float | None:
     """The limit of a formula as n → ∞, or None if sympy does not find it."""
     try:
         value = _limit(fold(tree, sympy.Rational, {"n": _N, "pi": sympy.pi}, _FUNCTIONS))
-        if value.is_zero or value.is_infinite:
-            return float(value)
-        return float(value) if 1e-300 < abs(float(value)) < 1e300 else None
+        plain = value.is_zero or value.is_infinite or 1e-300 < abs(float(value)) < 1e300
+        return float(value) if plain and _borne_out(tree, float(value)) else None
     except Exception:  # sympy gives up with exceptions of every kind
         return None
 

@@ -116,6 +116,9 @@ class Curve:
             return "converges"
         (a, se_a), (b, se_b), (c, se_c) = map(self._worst, (1 / 2, 3 / 4, 1))
         falls = a - 2 * np.hypot(se_a, se_b) > 1.05 * b and b - 2 * np.hypot(se_b, se_c) > 1.05 * c
+        late = self.mean[_onwards(self.n, 3 / 4)]
+        # Interpolating b can make one sudden drop count as both steps.
+        falls &= len(late) < 3 or late.max() > 1.05 * c
         if falls and np.log(b) - np.log(c) > 0.6 * (np.log(a) - np.log(b)):
             return "converges"
         return "stalls" if self.stays_above(a / 1.1) else "unclear"

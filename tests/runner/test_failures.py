@@ -100,3 +100,16 @@ def test_an_interrupt_that_compiled_code_disguises_fails_no_row(spec, monkeypatc
             partcons.run(spec, tmp_path, jobs=1)
     assert signal.signal(signal.SIGINT, before) is signal.default_int_handler
     assert not partcons.run(spec, tmp_path).summary.failed.any()
+
+
+def test_verdicts_and_paired_tables_count_failures(spec, write, cli):
+    rule = {"name": "rule.py:Halves", "habit": "raise"}
+    path = write(
+        spec | {"scheme": [rule, "kspacing"], "baseline": "kspacing", "n": [50], "replications": 20}
+    )
+    cli("run", path)
+    results = partcons.load("results/study")
+    failed = results.summary.failed.max()
+    assert failed > 0
+    assert f"without {failed} failed" in results.verdicts.reason[0]
+    assert cli("table", "results").output.count(f"[{failed} failed]") == 2

@@ -1,6 +1,7 @@
-from math import inf
+from math import e, inf
 
 import pytest
+import sympy
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -90,3 +91,22 @@ def test_leading_terms_agree_with_sympy(a, b):
     tree = parse(f"{a}/{b}")
     quick, slow = leading_limit(tree), symbolic_limit(tree)
     assert None in (quick, slow) or quick == pytest.approx(slow)
+
+
+@pytest.mark.parametrize(
+    ("k", "share"),
+    [
+        ("2^ceil(log2(n^(2/3)))", 0),
+        ("n^(1 - log(log(n))/log(n))", 0),
+        ("n^(1 - 1/log(n))", pytest.approx(1 / e)),
+        ("n^2/2^ceil(log2(10*n))", None),  # it moves between 1/20 and 1/10 for ever
+    ],
+)
+def test_n_in_an_exponent(k, share):
+    assert limits.limit("k/n", KSpacing(k=k), 1) == share
+
+
+def test_an_answer_that_the_values_do_not_bear_out_is_dropped(monkeypatch):
+    monkeypatch.setattr(sympy, "limit", lambda *_: sympy.oo)
+    assert symbolic_limit(parse("n/(n + 1)")) is None
+    assert symbolic_limit(parse("log(log(n))")) == inf

@@ -73,3 +73,8 @@ def test_the_interval_covers_the_slope(stated_se):
     coverage = np.mean([fit.low < -0.5 < fit.high for fit in fits])
     assert coverage > 0.95 - 4 * np.sqrt(0.95 * 0.05 / trials)
     assert np.median([fit.high - fit.low for fit in fits]) < 0.05
+
+
+def test_one_sudden_drop_is_no_steady_fall():
+    mean = np.array([0.16, 0.16, 0.16, 0.16, 0.025, 0.025, 0.025])
+    assert curve(mean, n=np.geomspace(1e2, 1e5, 7)).observed == "unclear"
