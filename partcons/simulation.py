@@ -18,7 +18,7 @@ from partcons.sources.direct import Direct
 from partcons.sources.paths import draw_points, realise
 
 # Raised whenever a change alters any simulated number, so that stored rows are not reused.
-NUMERICS_VERSION = 1
+NUMERICS_VERSION = 2
 
 MAX_N = 10**14  # NumPy's binomial generator is biased beyond this
 _BATCH_CELLS = 1 << 15  # cells evaluated at once: enough to hide Python, few enough for the cache

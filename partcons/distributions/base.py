@@ -1,7 +1,7 @@
 """The contract of a distribution."""
 
 from abc import abstractmethod
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Self
 
@@ -152,12 +152,31 @@ class Distribution(Component):
     def bayes_risk(self) -> Approx:
         """L* = 1 − E max_k P(Y = k | X)."""
         from partcons.integration.bayes import nodes_for, planar_bayes_risk
-        from partcons.integration.expectation import expectation
 
         if self.dim == 2 and self.has_exact_masses:
             nodes = [nodes_for(self, axis) for axis in (0, 1)]
             return planar_bayes_risk(self.box_masses, self.posterior, nodes)
-        return expectation(self, lambda x: 1 - row_max(self.posterior(x)))
+        return self.sampled_bayes_risk(1)
+
+    def sampled_bayes_risk(self, effort: int) -> Approx:
+        """L* as an expectation, from `effort` times the usual number of points."""
+        from partcons.integration.expectation import expectation
+
+        if effort not in self._bayes_risks:
+            law, posterior = self._relevant
+            self._bayes_risks[effort] = expectation(
+                law, lambda x: 1 - row_max(posterior(x)), effort
+            )
+        return self._bayes_risks[effort]
+
+    @cached_property
+    def _bayes_risks(self) -> dict[int, Approx]:
+        return {}
+
+    @property
+    def _relevant(self) -> tuple["Distribution", Callable[[Floats], Floats]]:
+        """The law of the coordinates that Y may depend on, and the posterior given those."""
+        return self, self.posterior
 
     @cached_property
     def core(self) -> Box:

@@ -1,13 +1,14 @@
 """Two classes given by a formula for P(Y = 1 | X = x)."""
 
 import ast
+from collections.abc import Callable
 from functools import cached_property, reduce
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 from pydantic import model_validator
 
-from partcons.arrays import Approx, Floats, row_max
+from partcons.arrays import Approx, Floats
 from partcons.distributions.base import Dimension, Distribution, Part
 from partcons.distributions.derived import TwoClasses
 from partcons.distributions.product import Product, UnitCube
@@ -15,13 +16,7 @@ from partcons.distributions.separable import separate
 from partcons.errors import InputError
 from partcons.formula import array_value
 from partcons.integration.bayes import nodes_for, planar_bayes_risk
-from partcons.integration.expectation import (
-    UNIT_NODES,
-    coarse_nodes,
-    expectation,
-    hard_nodes,
-    inside_unit,
-)
+from partcons.integration.expectation import UNIT_NODES, coarse_nodes, hard_nodes, inside_unit
 from partcons.numerics.quadrature import Antiderivative
 from partcons.parameters import Function
 
@@ -60,27 +55,30 @@ class Posterior(TwoClasses):
     @cached_property
     def bayes_risk(self) -> Approx:
         """E min(eta, 1 − eta), over just the coordinates that eta uses if they are independent."""
-        if self.marginals is None:
-            return super().bayes_risk
-        axes = self.eta.axes or [0]
+        if len(self.eta.axes) != 2 or not self.has_exact_masses:
+            return self.sampled_bayes_risk(1)
+        return planar_bayes_risk(
+            lambda lo, hi: self.box_masses(self._among(lo, -np.inf), self._among(hi, np.inf)),
+            self._relevant[1],
+            [self._nodes(axis) for axis in self.eta.axes],
+        )
 
-        def among_all(used: Floats, others: Any) -> Floats:
-            x = np.full((len(used), self.dim), others, dtype=float)
-            x[:, axes] = used
-            return x
+    @property
+    def _relevant(self) -> tuple[Distribution, Callable[[Floats], Floats]]:
+        if self.marginals is None:
+            return super()._relevant
 
         def posterior(used: Floats) -> Floats:
-            eta = np.clip(np.nan_to_num(self.eta(among_all(used, 0), self.dim)), 0, 1)
-            return np.column_stack([1 - eta, eta])
+            eta = np.clip(np.nan_to_num(self.eta(self._among(used, 0), self.dim)), 0, 1)
+            return np.stack([1 - eta, eta]).T
 
-        if len(axes) == 2 and self.has_exact_masses:
-            return planar_bayes_risk(
-                lambda lo, hi: self.box_masses(among_all(lo, -np.inf), among_all(hi, np.inf)),
-                posterior,
-                [self._nodes(axis) for axis in axes],
-            )
-        law = Product(components=[self.marginals[axis] for axis in axes])
-        return expectation(law, lambda used: 1 - row_max(posterior(used)))
+        return Product(components=[self.marginals[j] for j in self.eta.axes or [0]]), posterior
+
+    def _among(self, used: Floats, others: float) -> Floats:
+        """Whole points, from the coordinates that eta uses and one value for the others."""
+        x = np.full((len(used), self.dim), others, dtype=float, order="F")
+        x[:, self.eta.axes or [0]] = used
+        return x
 
     def _nodes(self, axis: int) -> Floats:
         """Points over an axis that also close in on each jump or peak of eta along it."""

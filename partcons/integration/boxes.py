@@ -8,12 +8,13 @@ import numpy as np
 from partcons.arrays import Approx, Floats, row_pick, row_sum
 from partcons.distributions.base import Distribution
 from partcons.estimates import Estimate
-from partcons.integration.qmc import SHIFTS, combined, settled
+from partcons.integration.qmc import GOAL, SHIFTS, combined, settled
 from partcons.integration.sampled import PerCube, Sampled
 from partcons.partitions.boxes import Boxes
 from partcons.seeds import Identity
 
 ROUNDING = 1e-15  # the error of one cell's mass
+_EFFORTS = 4, 32  # spent on L* in turn, while its error matters
 
 
 def masses_of(boxes: Boxes, law: Distribution) -> Floats:
@@ -49,10 +50,16 @@ class FromMasses(Sampled):
         return np.clip(self._risk, 0, 1)
 
     def excess_risk(self) -> Approx:
-        bayes = self.law.bayes_risk
-        excess = self._risk - bayes.value
+        bayes, error = (np.full(len(self._risk), part) for part in self.law.bayes_risk)
+        for effort in _EFFORTS:  # row by row, so that none depends on the rest of its batch
+            rough = error > np.maximum(GOAL * (self._risk - bayes) - self.error, 1e-7)
+            if rough.any():
+                finer = self.law.sampled_bayes_risk(effort)
+                rough &= finer.error < error
+                bayes[rough], error[rough] = finer
+        excess = self._risk - bayes
         # An optimal rule has an excess of exactly 0, which rounding must not disguise.
-        return Approx(np.where(excess > 1e-14, excess, 0), self.error + bayes.error)
+        return Approx(np.where(excess > 1e-14, excess, 0), self.error + error)
 
     def over_unstored(self, per_cube: PerCube) -> float:
         """Exact over the cubes that a first round of points finds; E s(A(X))/μ(A(X)) elsewhere."""

@@ -32,16 +32,16 @@ def coarse_nodes(integrals: Iterable[Antiderivative]) -> Floats:
     return np.unique(np.r_[np.linspace(0, 1, 33), parts / _PARTS, (parts + 1) / _PARTS])
 
 
-def expectation(law: Distribution, function: Callable[[Floats], Floats]) -> Approx:
-    """E function(X): by quadrature on the line, else by quasi-Monte Carlo."""
+def expectation(law: Distribution, function: Callable[[Floats], Floats], effort: int = 1) -> Approx:
+    """E function(X): by quadrature on the line, else by quasi-Monte Carlo with so much `effort`."""
     if all(part.latent == 1 for _, part in law.strata):
         parts = [weight * np.array(_by_quadrature(part, function)) for weight, part in law.strata]
         return Approx(*np.sum(parts, axis=0).tolist())
     sums, points = np.zeros(SHIFTS), 0
-    for shifts in rounds(law, stream("expectation")):
+    for shifts in rounds(law, stream("expectation"), effort):
         values = [function(x) for x in shifts]
         sums, points = sums + np.sum(values, axis=1), points + len(values[0])
-        if points * law.dim >= 1 << 19:
+        if points * law.dim >= effort << 19:
             break
     return combined(sums, points)
 

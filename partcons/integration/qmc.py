@@ -1,7 +1,7 @@
 """Randomised quasi-Monte Carlo points: independent digital shifts of a Sobol' sequence."""
 
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import lru_cache, reduce
 from typing import Any
 
 import numpy as np
@@ -14,16 +14,23 @@ _LARGEST_ROUND = 1 << 15
 _MOST = 1 << 19
 # Above Student's 2.13 for 95%, to allow for stopping when the error happens to look small.
 _COVERAGE_FACTOR = 2.5
+GOAL = 0.0099  # for the error, as a share of the value
 
 
-@lru_cache(maxsize=32)
-def _sobol(d: int, start: int, stop: int) -> Any:
+@lru_cache(maxsize=64)
+def _sobol(d: int, start: int, count: int) -> Any:
     from scipy.stats import qmc
 
     engine = qmc.Sobol(d, bits=32, rng=np.random.default_rng(d))
     if start:
         engine.fast_forward(start)
-    return np.asfortranarray(engine.random(stop - start) * 2.0**32).astype(np.uint32)
+    return np.asfortranarray(engine.random(count) * 2.0**32).astype(np.uint32)
+
+
+def _leap(d: int, start: int) -> Any:
+    """What turns the first points into those from `start` on; bits are linear in the index."""
+    bits = (1 << j for j in range(start.bit_length()) if start >> j & 1)
+    return reduce(np.bitwise_xor, (_sobol(d, bit, 1) ^ _sobol(d, 0, 1) for bit in bits), 0)
 
 
 class FromHistogram:
@@ -39,19 +46,24 @@ class FromHistogram:
         return self._lo[cell] + (self._hi[cell] - self._lo[cell]) * u[:, 1:]
 
 
-def rounds(law: Any, rng: np.random.Generator) -> Iterator[Iterator[Floats]]:
+def most_points(d: int) -> int:
+    """How many points `rounds` gives a shift for each unit of effort."""
+    return _MOST // (1 + d // 32)
+
+
+def rounds(law: Any, rng: np.random.Generator, effort: int = 1) -> Iterator[Iterator[Floats]]:
     """Ever more points of X. Each round yields one array for each of the independent shifts."""
     shifts = rng.integers(2**32, size=(SHIFTS, law.latent), dtype=np.uint32)
 
-    def points(start: int, stop: int, shift: Any) -> Floats:
+    def points(start: int, count: int) -> Iterator[Floats]:
         if not law.latent:
-            return law.sample(stop - start, rng)
-        u = (_sobol(law.latent, start, stop) ^ shift) + 0.5
-        return law.transform(u * 2.0**-32)
+            return (law.sample(count, rng) for _ in shifts)
+        first, leaps = _sobol(law.latent, 0, count), shifts ^ _leap(law.latent, start)
+        return (law.transform(((first ^ leap) + 0.5) * 2.0**-32) for leap in leaps)
 
     start, stop = 0, _FIRST_ROUND
-    while stop <= _MOST // (1 + law.dim // 32):
-        yield (points(start, stop, shift) for shift in shifts)
+    while stop <= effort * most_points(law.dim):
+        yield points(start, stop - start)
         start, stop = stop, stop + min(stop, _LARGEST_ROUND)
 
 
@@ -66,4 +78,4 @@ def combined(sums: Floats, points: int, bound: float = 1.0) -> Approx:
 
 def settled(value: float, error: float) -> bool:
     """Whether the error is under 1% of the value, or under 2e-6 for a value too small for that."""
-    return error <= max(0.0099 * value, 2e-6)
+    return error <= max(GOAL * value, 2e-6)

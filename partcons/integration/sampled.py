@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from functools import cached_property
-from itertools import count
+from itertools import chain, count
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,7 +11,15 @@ from partcons.arrays import Approx, Floats, Ints, row_max, row_pick, row_sum
 from partcons.distributions.base import Distribution
 from partcons.errors import InputError
 from partcons.estimates import Estimate
-from partcons.integration.qmc import SHIFTS, FromHistogram, combined, rounds, settled
+from partcons.integration.qmc import (
+    GOAL,
+    SHIFTS,
+    FromHistogram,
+    combined,
+    most_points,
+    rounds,
+    settled,
+)
 from partcons.partitions.base import Box
 from partcons.partitions.boxes import Boxes, hull_diameters
 from partcons.seeds import Identity, stream
@@ -30,20 +38,24 @@ class Probe(NamedTuple):
 class Sampled:
     """The integrals that metrics need. Subclasses replace those that they can do exactly.
 
-    Points are added until the error is `settled`, or there are eight million.
+    Points are added until the error is `settled`, or there are eight million. An excess risk
+    gets more if that will bring its error under 1%.
     """
 
     def __init__(self, estimate: Any, law: Distribution, identity: Identity) -> None:
         self.estimate, self.law, self.identity = estimate, law, identity
         self.partition = estimate.partition
         self._probed: list[Probe] = []
+        self._passes = max(1, 50 // law.dim) if law.n_classes else 1
 
-    def _points(self) -> Iterator[Iterator[Floats]]:
-        return rounds(self.law, stream("evaluation", *self.identity))
+    def _points(self, passes: int = 1) -> Iterator[Iterator[Floats]]:
+        # Each pass has new shifts: at a flat boundary, one long sequence gains less than 1/√N.
+        rng = stream("evaluation", *self.identity)
+        return chain.from_iterable(rounds(self.law, rng) for _ in range(passes))
 
     @cached_property
     def _rounds(self) -> Iterator[Iterator[Floats]]:
-        return self._points()
+        return self._points(self._passes)
 
     @classmethod
     def applies(cls, estimate: Estimate, law: Distribution) -> bool:
@@ -155,8 +167,6 @@ class Sampled:
         """Enough rounds to put some tens of points in a typical cell."""
         probes = []
         for probe in self._probes():
-            if probe.x is None:
-                break
             probes.append(probe)
             if not self._too_few(sum(p.cell.size for p in probes)):
                 break
@@ -169,16 +179,20 @@ class Sampled:
         """The same rounds every time, so that no metric depends on which others are asked for."""
         truth = self.law.posterior if self.law.n_classes else self.law.density
         for index in count():
-            if index == len(self._probed):
-                if (shifts := next(self._rounds, None)) is None:
-                    return
-                keep = self._too_few(sum(p.cell.size for p in self._probed))
-                parts = [(self.estimate.locate(x), truth(x), x if keep else x[:0]) for x in shifts]
-                cell, values, x = (np.stack(column) for column in zip(*parts, strict=True))
-                if self.law.n_classes and not index and not np.allclose(row_sum(values), 1):
-                    raise InputError(f"the rows of {self.law.name}.posterior do not sum to 1.")
-                self._probed.append(Probe(cell, values, np.concatenate(x) if keep else None))
-            yield self._probed[index]
+            if index < len(self._probed):
+                yield self._probed[index]
+                continue
+            if (shifts := next(self._rounds, None)) is None:
+                return
+            keep = self._too_few(sum(p.cell.size for p in self._probed))
+            parts = [(self.estimate.locate(x), truth(x), x if keep else x[:0]) for x in shifts]
+            cell, values, x = (np.stack(column) for column in zip(*parts, strict=True))
+            if self.law.n_classes and not index and not np.allclose(row_sum(values), 1):
+                raise InputError(f"the rows of {self.law.name}.posterior do not sum to 1.")
+            probe = Probe(cell, values, np.concatenate(x) if keep else None)
+            if keep or not self.law.n_classes:  # a classifier's later rounds are read only once
+                self._probed.append(probe)
+            yield probe
 
     def _mean(self, integrand: Callable[[Probe], Floats], bound: float) -> Approx:
         sums, points = np.zeros(SHIFTS), 0
@@ -205,9 +219,17 @@ class Sampled:
             excess = combined(sums, points)
             # Noise flatters the best labelling, and flatters that of each half more.
             flattery = row_max(halves).sum() - row_max(halves.sum(axis=0)).sum()
-            if settled(excess.value, max(excess.error, flattery / (points * SHIFTS))):
+            if self._enough(excess.value, max(excess.error, flattery / (points * SHIFTS)), points):
                 break
         return excess, halves.sum(axis=0)[:-1] / (points * SHIFTS)
+
+    def _enough(self, excess: float, error: float, points: int) -> bool:
+        """Whether the goal is met, or is out of reach and the usual effort is spent."""
+        one_pass = most_points(self.law.dim)
+        at_best = 0.7 * error * np.sqrt(points / one_pass / self._passes)  # `error` is noisy too
+        if at_best <= GOAL * excess:
+            return error <= GOAL * excess
+        return settled(excess, error) or points >= one_pass
 
     def _settled_masses(self, locate: Callable[[Floats], Ints]) -> Floats:
         """Masses from so many points that their errors total under 1% of Σ|μn − μ|."""

@@ -1,14 +1,21 @@
 """Where errors come from quasi-Monte Carlo, `eval_error` is small and honest."""
 
+from itertools import islice
+
 import numpy as np
 import pytest
 from scipy import stats
 
 import partcons
+from partcons.distributions.product import UnitCube
+from partcons.estimates import Classifier
 from partcons.evaluation import Evaluation
+from partcons.integration import qmc
 from partcons.integration.sampled import Sampled
+from partcons.partitions.trees import HyperplaneTree
 from partcons.registry import build
 from partcons.seeds import stream
+from partcons.sources.base import Tally
 from partcons.sources.direct import Direct
 from tests.oracles import replicates
 
@@ -109,3 +116,31 @@ def test_rounding_in_the_plane_shows_in_the_error():
 def test_volumes_beyond_floating_point_are_refused(side):
     with pytest.raises(partcons.InputError, match="Rescale"):
         partcons.fit({"name": "grid", "bins": 1, "range": [0, side]}, np.full((3, 30), side / 2))
+
+
+def test_later_rounds_continue_the_sobol_sequence():
+    shifts = qmc.rounds(UnitCube(d=3), stream(0))
+    ours = np.concatenate([next(each) for each in islice(shifts, 11)])
+    plain = stats.qmc.Sobol(3, bits=32, rng=np.random.default_rng(3)).random(1 << 18)[: len(ours)]
+    shift = (ours * 2**32).astype(np.uint32) ^ (plain * 2**32).astype(np.uint32)
+    assert len(ours) > 1 << 17
+    assert np.all(shift == shift[0])
+
+
+def test_the_bayes_risk_is_refined_for_a_small_excess_risk():
+    """L* = 1/2 − E|x1 + x2 + x3 − 3/2|/3 = 35/96."""
+    entry = {"name": "posterior", "eta": "(x1 + x2 + x3)/3"}
+    metrics = ["risk", "excess_risk"]
+    rows = replicates(entry, {"name": "grid", "bins": 50}, 10**12, "direct", 2, metrics)
+    assert np.all(rows["excess_risk"] < 3e-5)
+    assert np.all(rows["eval_error"] < 0.01 * rows["excess_risk"])
+    assert np.all(np.abs(rows["risk"] - rows["excess_risk"] - 35 / 96) < rows["eval_error"])
+
+
+def test_a_thin_layer_of_errors_gets_the_points_it_needs():
+    """The cut is parallel to the boundary, and x5 − (x1 + x2)/2 has density 1 − 2t² near 0."""
+    entry, gap = {"name": "boundary", "d": 5, "curve": "(x1 + x2)/2", "noise": 0}, 0.001
+    tree = HyperplaneTree(np.tile([-0.5, -0.5, 0, 0, 1], (3, 1)), [gap, np.nan, np.nan])
+    values = partcons.evaluate(Classifier(Tally(tree, np.eye(2, dtype=int)), 2), entry)
+    assert values["eval_error"] < 0.01 * values["excess_risk"]
+    assert values["excess_risk"] == pytest.approx(gap - 2 * gap**3 / 3, rel=0.01)

@@ -37,6 +37,8 @@ CASES = {
     "plane, grid": (WAVE, GRID, {}),
     "plane, gessaman": (WAVE, "gessaman", {}),
     "plane, posterior": ({"name": "posterior", "d": 2, "eta": "x1*x2"}, GRID, {}),
+    "space, posterior": ({"name": "posterior", "eta": "x1*x2*x3"}, GRID | {"bins": 3}, {}),
+    "space, sampled": (WAVE | {"d": 3, "curve": "x1*x2"}, "tree", {}),
     "median tree": ("ripley", "tree", {}),
     "gini tree": (WAVE, {"name": "tree", "split": "gini"}, {}),
     "oblique tree": (WAVE, {"name": "tree", "split": "hyperplane"}, {}),
