@@ -73,8 +73,8 @@ class Univariate(Distribution):
     def cdf_between(self, lo: Floats, hi: Floats) -> tuple[Floats, Floats]:
         """The CDF at both ends of many intervals, computed once where neighbours share an end."""
         at_hi = self._cdf_anywhere(hi)
-        at_lo = np.roll(at_hi, 1)
-        apart = np.flatnonzero(lo != np.roll(hi, 1))
+        at_lo = np.concatenate([at_hi[-1:], at_hi[:-1]])
+        apart = np.flatnonzero(lo != np.concatenate([hi[-1:], hi[:-1]]))
         at_lo[apart] = self._cdf_anywhere(lo[apart])
         return at_lo, at_hi
 

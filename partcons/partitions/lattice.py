@@ -12,6 +12,15 @@ from partcons.partitions.base import Box
 from partcons.partitions.boxes import Boxes
 
 
+_INDEXED_CUBES = 1 << 22  # up to so many, a sparse lattice looks its cubes up in a table
+
+
+def _as_typed(number: float) -> Fraction | None:
+    """The simple fraction that rounds to `number`, if there is one."""
+    fraction = Fraction(number).limit_denominator(10**6)
+    return fraction if float(fraction) == number else None
+
+
 class Ruler(NamedTuple):
     """The edges (offset + i·step) / divisor of each axis, for every integer i.
 
@@ -27,12 +36,11 @@ class Ruler(NamedTuple):
         """The ruler that divides each side of `box` into `bins` parts."""
         axes: list[tuple[Any, Any, int]] = []
         for lo, hi in zip(box.lo.tolist(), box.hi.tolist(), strict=True):
-            a, b = (Fraction(end).limit_denominator(10**6) for end in (lo, hi))
-            divisor = lcm(a.denominator, ((b - a) / bins).denominator)
-            if (float(a), float(b)) == (lo, hi) and max(abs(lo), abs(hi), 1) * divisor < 2**52:
-                axes.append((a * divisor, (b - a) / bins * divisor, divisor))
-            else:
-                axes.append((lo, (hi - lo) / bins, 1))
+            axes.append((lo, (hi - lo) / bins, 1))
+            if (a := _as_typed(lo)) is not None and (b := _as_typed(hi)) is not None:
+                divisor = lcm(a.denominator, ((b - a) / bins).denominator)
+                if max(abs(lo), abs(hi), 1) * divisor < 2**52:
+                    axes[-1] = a * divisor, (b - a) / bins * divisor, divisor
         return cls(*np.ascontiguousarray(np.array(axes, dtype=float).T))
 
     def edges(self, steps: Floats) -> Floats:
@@ -107,8 +115,17 @@ class Lattice(Boxes):
             return keys
         if not len(self):
             return np.full(len(x), -1)
+        if self.bins is not None and self.nominal_cells <= _INDEXED_CUBES:
+            return np.subtract(self._places[keys], 1, dtype=np.int64)
         cell = np.minimum(np.searchsorted(self.keys, keys), len(self) - 1)
         return np.where(self.keys[cell] == keys, cell, -1)
+
+    @cached_property
+    def _places(self) -> Ints:
+        """Each cube's place among the stored ones, from 1; 0 for the others and for key -1."""
+        places = np.zeros(self.nominal_cells + 1, np.int32)
+        places[self.keys] = np.arange(1, len(self) + 1)
+        return places
 
 
 def _distinct(keys: Any, d: int) -> tuple[Any, Ints]:

@@ -152,3 +152,16 @@ def test_a_narrow_grid_far_from_zero_counts_by_its_edges():
     estimate = partcons.fit({"name": "grid", "bins": 700, "range": "data"}, x)
     cell = np.searchsorted(estimate.partition.hi[:, 0], x)
     assert estimate.counts[:, 0].tolist() == np.bincount(cell, minlength=700).tolist()
+
+
+@pytest.mark.parametrize("bins", [1500, 3000], ids=["table", "search"])
+def test_a_sparse_grid_finds_its_occupied_cubes_and_no_others(bins):
+    rng = np.random.default_rng(0)
+    x = np.r_[rng.random((500, 2)), [[0, 0], [1, 1]]]
+    estimate = partcons.fit({"name": "grid", "bins": bins}, x)
+    points = np.r_[x, x + rng.normal(0, 1 / bins, x.shape), [[2, 0.5], [-1, -1]]]
+    lo, hi = estimate.partition.corners
+    inside = np.all((points[:, None] >= lo) & (points[:, None] <= hi), axis=2)
+    assert estimate.partition.sparse
+    expected = np.where(inside.any(axis=1), inside.argmax(axis=1), -1)
+    np.testing.assert_array_equal(estimate.partition.locate(points), expected)
