@@ -11,7 +11,6 @@ from partcons.arrays import Floats, Ints
 from partcons.partitions.base import Box
 from partcons.partitions.boxes import Boxes
 
-
 _INDEXED_CUBES = 1 << 22  # up to so many, a sparse lattice looks its cubes up in a table
 
 
