@@ -59,7 +59,7 @@ class Posterior(TwoClasses):
             return self.sampled_bayes_risk(1)
         return planar_bayes_risk(
             lambda lo, hi: self.box_masses(self._among(lo, -np.inf), self._among(hi, np.inf)),
-            self._relevant[1],
+            self._posterior_given,
             [self._nodes(axis) for axis in self.eta.axes],
         )
 
@@ -67,12 +67,13 @@ class Posterior(TwoClasses):
     def _relevant(self) -> tuple[Distribution, Callable[[Floats], Floats]]:
         if self.marginals is None:
             return super()._relevant
+        lines = [self.marginals[j] for j in self.eta.axes or [0]]
+        return Product(components=lines), self._posterior_given
 
-        def posterior(used: Floats) -> Floats:
-            eta = np.clip(np.nan_to_num(self.eta(self._among(used, 0), self.dim)), 0, 1)
-            return np.stack([1 - eta, eta]).T
-
-        return Product(components=[self.marginals[j] for j in self.eta.axes or [0]]), posterior
+    def _posterior_given(self, used: Floats) -> Floats:
+        """The posterior, from just the coordinates that eta uses."""
+        eta = np.clip(np.nan_to_num(self.eta(self._among(used, 0), self.dim)), 0, 1)
+        return np.stack([1 - eta, eta]).T
 
     def _among(self, used: Floats, others: float) -> Floats:
         """Whole points, from the coordinates that eta uses and one value for the others."""
